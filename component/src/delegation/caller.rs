@@ -1,0 +1,78 @@
+//! Who a delegation call speaks for. The scope never comes from the request.
+
+use crate::contract::{Caller, Fenced};
+use crate::digest;
+use crate::error::{Code, Result};
+use crate::session::{self, Session, end};
+use crate::store::{Tx, keys};
+use serde::{Deserialize, Serialize};
+
+/// Minting more than this for one session revokes the oldest.
+const MINTED_KEPT: u64 = 64;
+
+#[derive(Serialize, Deserialize)]
+pub struct Capability {
+    pub session: String,
+    /// The user that it was minted for. Without one it is a run's, and dies with that run.
+    pub minted_for: Option<String>,
+}
+
+pub struct Parent {
+    pub session: Session,
+    user: Option<String>,
+}
+
+impl Parent {
+    pub fn id(&self) -> &str {
+        &self.session.id
+    }
+
+    /// The user that its children belong to.
+    pub fn user(&self, own: &str) -> String {
+        self.user.clone().unwrap_or_else(|| own.into())
+    }
+
+    pub fn alive(self) -> Result<Self> {
+        end::check_alive(&self.session).map(|()| self)
+    }
+}
+
+pub fn resolve(tx: &mut Tx, caller: &Caller) -> Result<Parent> {
+    let snapshot = |_: &mut Tx, session: &mut Session| Ok(session.clone());
+    let inside = tx.context.capability.clone().filter(|_| !matches!(caller, Caller::Owner(_))).map(Caller::Capability);
+    let session = match inside.as_ref().unwrap_or(caller) {
+        Caller::Session(name) => session::edit_named(tx, name, snapshot)?,
+        Caller::Owner(Fenced { session, fence }) => session::edit_fenced(tx, session, *fence, snapshot)?,
+        Caller::Capability(token) => {
+            let invalid =
+                || Code::CapabilityInvalid.error("this capability's run has ended, or it is from another project");
+            let hash = digest::of_text(token);
+            let Capability { session, minted_for } = tx.get(&keys::capability(&hash))?.ok_or_else(invalid)?;
+            let session = session::edit_named(tx, &session, snapshot)?;
+            let running = session.live_run().is_some_and(|run| run.capability.as_ref() == Some(&hash));
+            return if running || minted_for.is_some() {
+                Ok(Parent { session, user: minted_for })
+            } else {
+                Err(invalid())
+            };
+        }
+    };
+    Ok(Parent { session, user: Some(tx.context.user.clone()) })
+}
+
+pub fn identify(tx: &mut Tx, caller: Caller) -> Result<String> {
+    resolve(tx, &caller).map(|parent| parent.session.id)
+}
+
+pub fn mint(tx: &mut Tx, name: String) -> Result<String> {
+    let session = session::find(tx, &name)?;
+    end::check_alive(&session)?;
+    let token = tx.token() + &tx.token();
+    let hash = digest::of_text(&token);
+    for revoked in super::retention::push(tx, &keys::minted(&session.id), &hash, MINTED_KEPT)?.1 {
+        tx.delete(&keys::capability(&revoked.1));
+    }
+    let capability = Capability { session: session.id, minted_for: Some(tx.context.user.clone()) };
+    tx.put(&keys::capability(&hash), &capability);
+    Ok(token)
+}

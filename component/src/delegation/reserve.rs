@@ -1,0 +1,212 @@
+//! `delegate`: the receipt, the bindings, the children and their first input commit together.
+
+use super::binding::{self, Binding, Lookup};
+use super::caller::{self, Parent};
+use super::{brief, close, request, retention, slots};
+use crate::contract::*;
+use crate::digest::nfc;
+use crate::error::{Code, Recovery, Result};
+use crate::inbox;
+use crate::session::{self, Child, FollowUp, Home, Place, Recipe, Unbound, create};
+use crate::store::Tx;
+use crate::validate::quote;
+
+struct Item {
+    /// The task's path in the request, for errors.
+    field: String,
+    key: String,
+    digest: String,
+    task: Task,
+}
+
+pub fn delegate(tx: &mut Tx, caller: Caller, request: DelegateRequest) -> Result<Answer> {
+    let mut check = tx.check();
+    request::check(&mut check, &request);
+    check.done()?;
+    let parent = caller::resolve(tx, &caller)?.alive()?;
+    let item = |(index, task): (usize, Task)| Item {
+        field: format!("delegations[{index}]"),
+        key: nfc(&task.key),
+        digest: request::digest(&task),
+        task,
+    };
+    let items: Vec<_> = request.delegations.into_iter().enumerate().map(item).collect();
+    let mut content: Vec<_> = items.iter().map(|item| (&item.key, &item.digest)).collect();
+    content.sort_unstable();
+    let (mut results, replayed) =
+        retention::once(tx, parent.id(), &request.request_key, &("delegate", content), |tx| {
+            reserve(tx, &parent, &items)
+        })?;
+    if replayed {
+        for result in &mut results {
+            bring_up_to_date(tx, result, &request.request_key)?;
+        }
+    }
+    results.sort_by_key(|result| items.iter().position(|item| item.key == result.key));
+    Ok(Answer { replayed, results })
+}
+
+/// A replay gives the first answer, except that it does not call a closed child open.
+fn bring_up_to_date(tx: &mut Tx, result: &mut TaskResult, request_key: &str) -> Result<()> {
+    let Some(id) =
+        result.session.as_ref().filter(|_| !matches!(result.outcome, TaskOutcome::Released | TaskOutcome::Failed))
+    else {
+        return Ok(());
+    };
+    let child = session::load(tx, id)?;
+    match child.as_ref().and_then(|session| Some((session.child.as_ref()?.place, session.is_killed()))) {
+        None | Some((Place::Unbound(Unbound::Evicted), _)) => return Err(retention::expired(request_key)),
+        Some((Place::Unbound(Unbound::Released), _)) => result.outcome = TaskOutcome::Released,
+        Some((_, true)) => (result.outcome, result.error) = (TaskOutcome::Failed, Some(binding::closed(&result.key))),
+        Some((_, false)) => {}
+    }
+    Ok(())
+}
+
+fn reserve(tx: &mut Tx, parent: &Parent, items: &[Item]) -> Result<Vec<TaskResult>> {
+    let (mut results, mut new) = (Vec::new(), Vec::new());
+    let own = session::recipe(tx, parent.id())?;
+    for item in items {
+        match existing(tx, parent.id(), item)? {
+            Some(result) => results.push(result),
+            None => new.push((item, recipe_for(tx, parent, &own, item)?)),
+        }
+    }
+    if !new.is_empty() {
+        check_capacity(tx, parent, new.len() as u64)?;
+    }
+    for (item, recipe) in new {
+        let session = Some(create_child(tx, parent, item, recipe)?);
+        results.push(TaskResult { key: item.key.clone(), session, outcome: TaskOutcome::Created, error: None });
+    }
+    Ok(results)
+}
+
+/// The result for a delegation key that already has, or had, a child.
+fn existing(tx: &mut Tx, parent: &str, item: &Item) -> Result<Option<TaskResult>> {
+    let (session, digest, outcome) = match binding::lookup(tx, parent, &item.key)? {
+        Lookup::Unknown => return Ok(None),
+        Lookup::Gone(gone) if gone.how == Unbound::Evicted => return Ok(None),
+        Lookup::Gone(gone) if gone.how == Unbound::Released => (Some(gone.session), gone.digest, TaskOutcome::Released),
+        Lookup::Gone(gone) => (Some(gone.session), gone.digest, TaskOutcome::Failed),
+        Lookup::Mismatched(binding) => (None, binding.digest, TaskOutcome::Failed),
+        Lookup::Bound(binding, _) => {
+            let outcome = session::edit(tx, &binding.session, |_, child| {
+                Ok(match (child.is_killed(), child.is_busy()) {
+                    (true, _) => TaskOutcome::Failed,
+                    (_, true) => TaskOutcome::AlreadyRunning,
+                    _ => TaskOutcome::Reused,
+                })
+            })?;
+            (Some(binding.session), binding.digest, outcome)
+        }
+    };
+    if digest != item.digest {
+        let reason = format!("{} was already used for a different task", quote(&item.key));
+        return Err(Code::DelegationKeyReused.at(&format!("{}.key", item.field), reason));
+    }
+    let error = (outcome == TaskOutcome::Failed).then(|| binding::closed(&item.key));
+    Ok(Some(TaskResult { key: item.key.clone(), session, outcome, error }))
+}
+
+fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, digest, .. }: &Item) -> Result<Recipe> {
+    let field_of = |name: &str| format!("{field}.{name}");
+    let agent = match (&task.agent, &own.agent) {
+        (Some(name), Some(agent)) if agent.name.as_ref() == Some(name) => agent.clone(),
+        (Some(name), _) => create::named_agent(tx, &field_of("agent"), name)?,
+        (None, Some(agent)) => agent.clone(),
+        (None, None) => {
+            return Err(
+                Code::AgentNotFound.at(&field_of("agent"), "is missing, and the parent has no agent of its own")
+            );
+        }
+    };
+    let agent = own.agent.as_ref().map_or(Ok(agent.clone()), |own| narrowed(own, agent, &field_of("agent")))?;
+    let cwd = create::absolute(&own.cwd, task.cwd.as_deref());
+    if !tx.platform.has_directory(&cwd) {
+        return Err(Code::CwdMissing.at(&field_of("cwd"), format!("{cwd} is not a directory")));
+    }
+    Ok(Recipe {
+        cwd,
+        agent: Some(agent),
+        conversation: None,
+        prompted: false,
+        on_failure: OnFailure::Proceed,
+        forbid_force: false,
+        user: parent.user(&own.user),
+        created_ms: tx.now,
+        origin: digest.clone(),
+    })
+}
+
+/// A child never gets more than its parent has.
+fn narrowed(own: &Agent, child: Agent, field: &str) -> Result<Agent> {
+    let name = child.name.as_deref().unwrap_or_default();
+    match &own.delegates {
+        Some(allowed) if allowed.is_empty() => {
+            Err(Code::AgentNotAllowed.recover_by(Recovery::DoItHere, "this session's agent may not delegate"))
+        }
+        Some(allowed) if !allowed.iter().any(|allowed| allowed == name) => {
+            Err(Code::AgentNotAllowed.at(field, format!("must be one of {}", allowed.join(", "))))
+        }
+        _ if own.read_only && !child.read_only => {
+            Err(Code::AgentNotAllowed.at(field, format!("{} can write, and its parent is read-only", quote(name))))
+        }
+        _ => Ok(child),
+    }
+}
+
+fn check_capacity(tx: &mut Tx, parent: &Parent, wanted: u64) -> Result<()> {
+    let limits = tx.settings;
+    let refuse = |recovery, message| Err(Code::CapacityExceeded.recover_by(recovery, message));
+    if parent.session.child.as_ref().map_or(0, |child| child.ancestors.len() as u64) >= limits.max_depth {
+        return refuse(Recovery::DoItHere, format!("delegation nests at most {} deep", limits.max_depth));
+    }
+    let most = limits.max_active_children.min(limits.max_bindings);
+    if wanted > most {
+        return refuse(Recovery::ReduceRequest, format!("the request makes {wanted} children; the limit is {most}"));
+    }
+    if !slots::make_room(tx, wanted)? {
+        let recovery =
+            if slots::has_active_child(tx, parent.id()) { Recovery::InspectSession } else { Recovery::DoItHere };
+        return refuse(
+            recovery,
+            format!("the project has no room for {wanted} more of its {} active children", limits.max_active_children),
+        );
+    }
+    if binding::count(tx)? + wanted > limits.max_bindings {
+        crate::duties::hosts::reap(tx);
+        let recovery =
+            if close::dormant(tx, parent.id(), 1).is_empty() { Recovery::DoItHere } else { Recovery::ReleaseDormant };
+        return refuse(
+            recovery,
+            format!("the project has no room for {wanted} more of its {} children", limits.max_bindings),
+        );
+    }
+    Ok(())
+}
+
+fn create_child(tx: &mut Tx, parent: &Parent, Item { key, digest, task, .. }: &Item, recipe: Recipe) -> Result<String> {
+    let mut ancestors = parent.session.child.as_ref().map(|child| child.ancestors.clone()).unwrap_or_default();
+    ancestors.push(parent.id().into());
+    let mut child = create::begin(tx, None, recipe, None)?;
+    let home = Home::Unprepared { worktree: task.worktree };
+    child.child = Some(Child {
+        ancestors,
+        key: key.clone(),
+        place: Place::Active,
+        notify: task.notify,
+        epoch: 1,
+        briefed: 0,
+        home,
+    });
+    brief::store(tx, &child.id, task.context.clone(), task.focus.clone());
+    create::introduce(tx, &mut child)?;
+    let kickoff = Input { parts: vec![Part::Text(task.task.clone())], interrupt: false, timeout_ms: task.timeout_ms };
+    inbox::send::enqueue(tx, &mut child, &Command::Submit(kickoff), Some(tx.now + tx.settings.input_expiry_ms))?;
+    session::save(tx, None, &mut child)?;
+    binding::bind(tx, parent.id(), key, &Binding { session: child.id.clone(), digest: digest.clone() })?;
+    let body = Box::new(EventBody::Delegated(ChildEvent { key: key.clone(), child: child.id.clone(), reason: None }));
+    tx.follow_ups.push_back(FollowUp::Event { session: parent.id().into(), body });
+    Ok(child.id)
+}

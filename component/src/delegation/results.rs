@@ -1,0 +1,58 @@
+//! A child's result and its parent's notice, which commit together.
+
+use crate::contract::*;
+use crate::error::Result;
+use crate::inbox::{self, Record};
+use crate::ledger;
+use crate::session::{FollowUp, Session, Turn};
+use crate::store::{Tx, keys};
+use crate::validate::quote;
+
+/// A child's task is its first command.
+const KICKOFF: u64 = 1;
+
+/// Reports what came of a child's input, whether a turn ended or the input was rejected.
+pub fn record(tx: &mut Tx, session: &Session, input: &Record, turn: Option<&Turn>) -> Result<()> {
+    let Some(child) = session.bound().filter(|_| input.kind == inbox::SUBMIT) else { return Ok(()) };
+    let limit = tx.settings.result_bytes as usize;
+    let (text, truncated) =
+        turn.map(|turn| ledger::reply(tx, &session.id, turn.started_seq, limit)).transpose()?.unwrap_or_default();
+    let result = ChildResult {
+        key: child.key.clone(),
+        session: session.id.clone(),
+        input: input.id,
+        outcome: input.outcome.unwrap_or(Outcome::Failed),
+        text,
+        truncated,
+        reason: input.reason.clone().or_else(|| input.rejection.as_ref().map(|error| error.message.clone())),
+        error: input.rejection.clone(),
+        epoch: turn.map_or(child.epoch, |turn| turn.epoch),
+    };
+    tx.put(
+        &if input.id == KICKOFF { keys::first_result(&session.id) } else { keys::latest_result(&session.id) },
+        &result,
+    );
+    tx.follow_ups.push_back(FollowUp::Notice {
+        parent: child.parent().into(),
+        result: Box::new(result),
+        starts_turn: child.notify,
+    });
+    Ok(())
+}
+
+pub fn notify(tx: &mut Tx, parent: &mut Session, result: ChildResult, starts_turn: bool) -> Result<()> {
+    if starts_turn && !parent.is_killed() {
+        let ending = match result.outcome {
+            Outcome::Completed => "completed",
+            Outcome::Failed => "failed",
+            Outcome::Stopped => "was stopped",
+            Outcome::Interrupted => "was interrupted",
+        };
+        let reason = result.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let text = format!("The child {} {ending}{reason}.\n\n{}", quote(&result.key), result.text);
+        let notice = Input { parts: vec![Part::Text(text)], interrupt: false, timeout_ms: None };
+        // A notice neither counts against the cap nor expires: the child cannot send it again.
+        inbox::send::enqueue(tx, parent, &Command::Submit(notice), None)?;
+    }
+    ledger::append(tx, parent, EventBody::ChildFinished(result)).map(drop)
+}

@@ -1,0 +1,95 @@
+//! The project's cap on active children.
+//!
+//! | From | To | When |
+//! |---|---|---|
+//! | dormant | queued | it gets work |
+//! | queued | active | a slot is free, or an idle child can be parked for it |
+//! | queued, active | dormant | it has no work and no run |
+
+use super::has_busy_descendant;
+use crate::contract::Driver;
+use crate::duties::{hosts, isolated};
+use crate::error::Result;
+use crate::session::index::Slot;
+use crate::session::{self, Place, Session, rest};
+use crate::store::{Tx, keys};
+
+/// Keeps a child's place true to its work.
+pub fn follow(tx: &Tx, session: &mut Session) {
+    let in_use = session.is_busy() || session.live_run().is_some();
+    let Some(child) = &mut session.child else { return };
+    child.place = match child.place {
+        Place::Dormant { .. } if in_use => Place::Queued { since_ms: tx.now },
+        Place::Queued { .. } | Place::Active if !in_use => Place::Dormant { since_ms: tx.now },
+        place => place,
+    };
+}
+
+/// Whether a child without work may be evicted, as far as its own record says.
+pub fn is_unused(session: &Session) -> bool {
+    let attended = !session.holds.is_empty() || session.owned().is_some_and(|owned| owned.driver == Driver::App);
+    !attended && (session.is_killed() || (session.inbox.pending == 0 && session.inbox.uncertain == 0))
+}
+
+pub fn active(tx: &mut Tx) -> Vec<(String, Slot)> {
+    tx.all(keys::ACTIVE).iter().filter_map(|row| Some((row.id().to_owned(), row.decode().ok()?))).collect()
+}
+
+pub fn has_active_child(tx: &mut Tx, parent: &str) -> bool {
+    active(tx).iter().any(|(_, slot)| slot.ancestors.last().is_some_and(|id| id == parent))
+}
+
+/// Parks idle children until `wanted` slots are free, if there are enough of them.
+fn park_for(tx: &mut Tx, wanted: u64) -> Result<bool> {
+    let active = active(tx);
+    let short = (active.len() as u64 + wanted).saturating_sub(tx.settings.max_active_children) as usize;
+    let idle: Vec<_> = active.iter().filter(|(_, slot)| slot.idle).take(short).collect();
+    if idle.len() < short {
+        return Ok(false);
+    }
+    idle.iter().try_for_each(|(id, _)| session::edit(tx, id, rest::park_if_idle)).map(|()| true)
+}
+
+/// Frees slots for new children. Those that are already queued go first.
+pub fn make_room(tx: &mut Tx, wanted: u64) -> Result<bool> {
+    if tx.first(keys::QUEUED).is_none() && park_for(tx, wanted)? {
+        return Ok(true);
+    }
+    // Slots may be held for hosts that have died, or for input that has expired.
+    hosts::reap(tx);
+    for row in tx.all(keys::ACTIVE) {
+        isolated(tx, &row.key, |tx| session::touch(tx, row.id()));
+    }
+    admit(tx)?;
+    Ok(tx.first(keys::QUEUED).is_none() && park_for(tx, wanted)?)
+}
+
+/// Gives free slots to queued children, oldest first.
+pub fn admit(tx: &mut Tx) -> Result<()> {
+    while let Some(first) = tx.first(keys::QUEUED) {
+        let Some(next) = (if park_for(tx, 1)? { Some(first) } else { awaited_by_all(tx) }) else { break };
+        tx.delete(&next.key);
+        // A child that cannot be read loses its place in the line, and the others go on.
+        let _ = tx.attempt(|tx| {
+            session::edit(tx, next.id(), |_, session| {
+                if let Some(child) = session.child.as_mut().filter(|child| matches!(child.place, Place::Queued { .. }))
+                {
+                    child.place = Place::Active;
+                }
+                Ok(())
+            })
+        });
+    }
+    Ok(())
+}
+
+/// If every active child waits for a queued descendant, no slot will ever free itself. One of those descendants then
+/// runs over the cap, in the place of the ancestor that waits for it.
+fn awaited_by_all(tx: &mut Tx) -> Option<crate::store::Row> {
+    let active = active(tx);
+    if !active.iter().all(|(id, _)| has_busy_descendant(tx, id)) {
+        return None;
+    }
+    let awaited = |slot: Slot| active.iter().any(|(id, _)| slot.ancestors.contains(id));
+    tx.all(keys::QUEUED).into_iter().find(|row| row.decode().is_ok_and(awaited))
+}

@@ -1,0 +1,86 @@
+//! A child's own working directory: made before its first start, and removed after it is closed, however many tries
+//! that takes.
+
+use crate::contract::{Effect, Preparer, Workspace};
+use crate::digest;
+use crate::error::Result;
+use crate::session::{self, Child, Home, Prepared, Session};
+use crate::store::{Tx, keys};
+
+/// Any host can remove a worktree.
+const WORKTREE_CLEANER: &str = "git";
+const FIRST_RETRY_MS: u64 = 1000;
+const LONGEST_RETRY_MS: u64 = 3_600_000;
+
+/// Only the same app knows how to undo what its hook made.
+fn app_cleaner(tx: &Tx) -> Option<String> {
+    tx.context.prepares.then(|| format!("app-{}", &digest::of_text(&tx.context.party.app)[..16]))
+}
+
+pub fn cleanup_indexes(tx: &Tx) -> Vec<String> {
+    app_cleaner(tx).as_deref().into_iter().chain([WORKTREE_CLEANER]).map(keys::cleanups).collect()
+}
+
+/// Decides, as a child's first run is reserved, who prepares its directory.
+pub fn plan(tx: &Tx, session: &mut Session, cwd: &str) {
+    let Some(child) = &mut session.child else { return };
+    let Home::Unprepared { worktree } = child.home else { return };
+    let plan = match worktree {
+        true => Some((Preparer::Worktree, WORKTREE_CLEANER.into())),
+        false => app_cleaner(tx).map(|cleaner| (Preparer::App, cleaner)),
+    };
+    child.home = plan.map_or(Home::None, |(preparer, cleaner)| {
+        let workspace = Workspace { session: session.id.clone(), preparer, source: cwd.into(), path: None };
+        Home::Preparing(Prepared { workspace, cleaner })
+    });
+}
+
+pub fn to_prepare(session: &Session) -> Option<Workspace> {
+    if let Home::Preparing(prepared) = &session.child.as_ref()?.home { Some(prepared.workspace.clone()) } else { None }
+}
+
+pub fn prepared(tx: &mut Tx, session: &mut Session, path: String) -> Result<()> {
+    let Some(child) = &mut session.child else { return Ok(()) };
+    let Home::Preparing(mut prepared) = child.home.clone() else { return Ok(()) };
+    tx.check().path("path", &path).done()?;
+    let mut recipe = session::recipe(tx, &session.id)?;
+    recipe.cwd = session::create::absolute(&recipe.cwd, Some(&path));
+    tx.put(&keys::recipe(&session.id), &recipe);
+    prepared.workspace.path = Some(recipe.cwd);
+    child.home = Home::Ready(prepared);
+    Ok(())
+}
+
+pub fn schedule_cleanup(tx: &Tx, child: &mut Child) {
+    if let Home::Preparing(prepared) | Home::Ready(prepared) = child.home.clone() {
+        child.home = Home::Cleaning { prepared, due_ms: tx.now, attempts: 0 };
+    }
+}
+
+/// Asks for one try. The next is stored first, so that a failure or a crash loses nothing.
+pub fn clean(tx: &mut Tx, id: &str) -> Result<()> {
+    session::edit(tx, id, |tx, session| {
+        let Some(Home::Cleaning { prepared, due_ms, attempts }) = session.child.as_mut().map(|child| &mut child.home)
+        else {
+            return Ok(());
+        };
+        if session.run.is_some() {
+            *due_ms = tx.now + tx.settings.retry_ms.max(1);
+            return Ok(());
+        }
+        *due_ms = tx.now + (FIRST_RETRY_MS << (*attempts).min(12)).min(LONGEST_RETRY_MS);
+        *attempts = attempts.saturating_add(1);
+        tx.request(Effect::Clean(prepared.workspace.clone()));
+        Ok(())
+    })
+}
+
+pub fn cleaned(tx: &mut Tx, name: String) -> Result<()> {
+    let id = session::id_of(tx, &name)?;
+    session::edit(tx, &id, |_, session| {
+        if let Some(child) = session.child.as_mut().filter(|child| matches!(child.home, Home::Cleaning { .. })) {
+            child.home = Home::None;
+        }
+        Ok(())
+    })
+}

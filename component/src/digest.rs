@@ -1,0 +1,28 @@
+//! SHA-256 digests, and the normal form under which two texts count as the same.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+pub fn of_text(text: &str) -> String {
+    hex(&Sha256::digest(text))
+}
+
+/// Struct fields serialise in declaration order, so equal values give equal JSON.
+pub fn of(value: &impl Serialize) -> String {
+    hex(&Sha256::digest(crate::store::codec::encode(value)))
+}
+
+pub fn nfc(text: &str) -> String {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
+/// NFC with LF line ends.
+pub fn canonical(text: &str) -> String {
+    nfc(&text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()
+}

@@ -1,0 +1,89 @@
+//! Taking on sessions that have work and no owner.
+
+use super::hosts::{self, Duty, Host};
+use super::isolated;
+use crate::contract::{Driver, Evidence};
+use crate::error::Result;
+use crate::ownership::fence;
+use crate::run::{self, room};
+use crate::session::index::Work;
+use crate::session::{self, Session, Stage, Tenure};
+use crate::store::{Tx, keys};
+
+/// How long a serving host leaves a child to the host that has its parent.
+const HEAD_START_MS: u64 = 500;
+const CONSIDERED: u32 = 256;
+
+/// Adopts as much as there is room for, and says when to look again.
+pub fn adopt(tx: &mut Tx) -> Result<Option<u64>> {
+    let Some(host) = hosts::mine(tx)? else { return Ok(None) };
+    let (me, mut others) = (tx.me().to_owned(), Vec::new());
+    let mut rows = match host.duty {
+        Duty::Closing => return Ok(None),
+        Duty::Children(_) => tx.all(keys::OFFERS),
+        Duty::Project => {
+            others = hosts::live(tx);
+            others.retain(|(other, _)| *other != me);
+            host.runtimes.iter().flat_map(|runtime| tx.scan(&keys::work(runtime), None, CONSIDERED)).collect()
+        }
+    };
+    others.iter().for_each(|(other, _)| tx.watch(other));
+    rows.sort_by_key(|row| keys::time_of(&row.key));
+    let mut again = Vec::new();
+    for row in rows {
+        let Ok(work) = row.decode::<Work>() else { continue };
+        let near = has_ancestor(tx, &me, &host, &work);
+        if !near && host.duty != Duty::Project {
+            continue;
+        }
+        let offered_ms = keys::time_of(&row.key);
+        let deferred =
+            !near && offered_ms <= tx.now && others.iter().any(|(id, other)| has_ancestor(tx, id, other, &work));
+        let not_before = work.claimed_until_ms.or(deferred.then_some(offered_ms + HEAD_START_MS));
+        if let Some(at_ms) = not_before.filter(|at_ms| *at_ms > tx.now) {
+            again.push(at_ms);
+        } else if room::make(tx, row.id())? {
+            isolated(tx, &row.key, |tx| session::edit(tx, row.id(), take));
+        } else {
+            break;
+        }
+    }
+    Ok(again.into_iter().min())
+}
+
+fn take(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let me = tx.context.party.clone();
+    if run::open_claim(session).is_some_and(|until_ms| until_ms <= tx.now) && session.owned_by(&me.host).is_none() {
+        // The claim's maker can start nothing once the fence has moved, so there is no process to wait for.
+        session.run = None;
+        fence::release(tx, session, Evidence::Forced, Some(me.clone()), Some("its spawn claim expired".into()))?;
+    }
+    if session.tenure == Tenure::Free && session.may_start() && session.run.is_none() {
+        fence::grant(tx, session, me, String::new(), Driver::Tenure, Stage::Adopted)?;
+    }
+    Ok(())
+}
+
+/// Whether a host can run a child, and owns or looks after one of its ancestors.
+fn has_ancestor(tx: &mut Tx, id: &str, host: &Host, work: &Work) -> bool {
+    let tended: &[String] = match &host.duty {
+        Duty::Closing => return false,
+        Duty::Children(parents) => parents,
+        Duty::Project => &[],
+    };
+    let mut owns = |ancestor: &str| {
+        tx.bytes(&(keys::involved(id) + ancestor)).is_some()
+            && matches!(session::load(tx, ancestor), Ok(Some(session)) if session.owned_by(id).is_some())
+    };
+    host.runtimes.contains(&work.runtime)
+        && work.ancestors.iter().any(|ancestor| tended.contains(ancestor) || owns(ancestor))
+}
+
+/// Whether some live host would take an unowned session's work.
+pub fn has_taker(tx: &mut Tx, session: &Session) -> Result<bool> {
+    let Some(runtime) = session.runtime.clone() else { return Ok(false) };
+    let ancestors = session.bound().map(|child| child.ancestors.clone()).unwrap_or_default();
+    let work = Work { runtime, ancestors, claimed_until_ms: None };
+    let serves = |host: &Host| host.duty == Duty::Project && host.runtimes.contains(&work.runtime);
+    Ok(hosts::live(tx).iter().any(|(id, host)| serves(host) || has_ancestor(tx, id, host, &work)))
+}

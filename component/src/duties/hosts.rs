@@ -1,0 +1,102 @@
+//! The hosts that have a part in the project, so that any of them can clear up after one that dies.
+
+use super::isolated;
+use crate::contract::{Effect, Liveness};
+use crate::error::Result;
+use crate::session;
+use crate::store::{Tx, keys};
+use serde::{Deserialize, Serialize};
+
+const REAPED_PER_CALL: u32 = 128;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Host {
+    pub runtimes: Vec<String>,
+    pub duty: Duty,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Duty {
+    /// It runs the descendants of these sessions, and of those that it owns.
+    Children(Vec<String>),
+    Project,
+    Closing,
+}
+
+fn key(host: &str) -> String {
+    [keys::HOSTS, host].concat()
+}
+
+pub fn mine(tx: &mut Tx) -> Result<Option<Host>> {
+    tx.open(&key(tx.me()))
+}
+
+pub fn live(tx: &mut Tx) -> Vec<(String, Host)> {
+    let rows = tx.all(keys::HOSTS);
+    let live = rows.iter().filter(|row| tx.liveness(row.id()) == Liveness::Alive);
+    live.filter_map(|row| Some((row.id().to_owned(), row.decode().ok()?))).collect()
+}
+
+fn assign(tx: &mut Tx, change: impl FnOnce(Duty) -> Duty) -> Result<()> {
+    let before = mine(tx)?;
+    let duty = change(before.as_ref().map_or(Duty::Children(Vec::new()), |host| host.duty.clone()));
+    let host = Host { runtimes: tx.context.runtimes.clone(), duty };
+    if before.as_ref() != Some(&host) {
+        tx.put(&key(tx.me()), &host);
+        tx.request(Effect::Schedule(tx.now));
+        // Serving hosts watch every other host, and have to learn of this one.
+        tx.wake(super::WORK);
+    }
+    Ok(())
+}
+
+pub fn enlist(tx: &mut Tx) -> Result<()> {
+    assign(tx, |duty| duty)
+}
+
+pub fn serve(tx: &mut Tx, parent: Option<String>) -> Result<()> {
+    let parent = parent.map(|parent| session::find(tx, &parent)).transpose()?.map(|parent| parent.id);
+    let mut parents = match mine(tx)? {
+        Some(Host { duty: Duty::Children(parents), .. }) => parents,
+        _ => Vec::new(),
+    };
+    // A parent with no work left drops out, so the list is bounded by the children that have some.
+    parents.retain(|known| Some(known) != parent.as_ref() && crate::delegation::has_busy_descendant(tx, known));
+    assign(tx, |duty| match (duty, parent) {
+        (Duty::Children(_), Some(parent)) => Duty::Children([parents, vec![parent]].concat()),
+        (Duty::Children(_), None) => Duty::Project,
+        (duty, _) => duty,
+    })
+}
+
+pub fn stop_serving(tx: &mut Tx) -> Result<()> {
+    if mine(tx)?.is_some() { assign(tx, |_| Duty::Closing) } else { Ok(()) }
+}
+
+pub fn forget(tx: &mut Tx, host: &str) {
+    for row in tx.all(&keys::of_host(host)) {
+        tx.delete(&row.key);
+    }
+    if tx.bytes(&key(host)).is_some() {
+        tx.delete(&key(host));
+    }
+}
+
+/// Frees what dead hosts had. True if more is left to do.
+pub fn reap(tx: &mut Tx) -> bool {
+    for host in tx.all(keys::HOSTS) {
+        if tx.liveness(host.id()) != Liveness::Dead {
+            continue;
+        }
+        let rows = tx.scan(&keys::involved(host.id()), None, REAPED_PER_CALL);
+        for row in &rows {
+            isolated(tx, &row.key, |tx| session::touch(tx, row.id()));
+            tx.delete(&row.key);
+        }
+        if rows.len() == REAPED_PER_CALL as usize {
+            return true;
+        }
+        forget(tx, host.id());
+    }
+    false
+}

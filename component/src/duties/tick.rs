@@ -1,0 +1,59 @@
+//! Everything that is due, behind the one timer that a host keeps.
+
+use super::{adopt, hosts, isolated};
+use crate::delegation::workspace;
+use crate::error::Result;
+use crate::session::{self, intent};
+use crate::store::{Tx, keys};
+
+const PER_TICK: u32 = 128;
+
+pub fn tick(tx: &mut Tx) -> Result<Option<u64>> {
+    let (me, now) = (tx.me().to_owned(), tx.now);
+    let mut deadlines = vec![hosts::reap(tx).then_some(now)];
+
+    let pokes = tx.scan(&keys::pokes(&me), None, PER_TICK);
+    for row in &pokes {
+        tx.delete(&row.key);
+        isolated(tx, &row.key, |tx| intent::request_all(tx, row.id()));
+    }
+    deadlines.push((pokes.len() == PER_TICK as usize).then_some(now));
+
+    let mut timed = vec![keys::due(&me), keys::DUE.into()];
+    timed.iter().for_each(|index| each_due(tx, index, session::touch));
+    for index in workspace::cleanup_indexes(tx) {
+        each_due(tx, &index, workspace::clean);
+        timed.push(index);
+    }
+
+    if admit_waiting(tx) {
+        deadlines.push(adopt::adopt(tx)?);
+    }
+    deadlines.extend(timed.iter().map(|index| tx.first(index).map(|row| keys::time_of(&row.key))));
+    Ok(deadlines.into_iter().flatten().min())
+}
+
+fn each_due(tx: &mut Tx, index: &str, handle: fn(&mut Tx, &str) -> Result<()>) {
+    // Looking at the first alone keeps an idle tick cheap however many deadlines lie ahead.
+    if tx.first(index).is_none_or(|row| keys::time_of(&row.key) > tx.now) {
+        return;
+    }
+    for row in tx.scan(index, None, PER_TICK) {
+        if keys::time_of(&row.key) <= tx.now {
+            isolated(tx, &row.key, |tx| handle(tx, row.id()));
+        }
+    }
+}
+
+/// Starts the sessions that wait for room, in order. True if none is left waiting.
+fn admit_waiting(tx: &mut Tx) -> bool {
+    let (line, mut tried) = (keys::waiting(tx.me()), None);
+    while let Some(next) = tx.first(&line) {
+        if tried.as_ref() == Some(&next.key) {
+            return false;
+        }
+        isolated(tx, &next.key, |tx| session::touch(tx, next.id()));
+        tried = Some(next.key);
+    }
+    true
+}

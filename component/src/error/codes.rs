@@ -1,0 +1,141 @@
+//! Every error code, with its recovery. The Rust host compiles this file too, so it depends on nothing.
+
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident { $($variant:ident = $name:literal, $meaning:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $type {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl $type {
+            /// Every value that this version knows.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The spelling in JSON.
+            pub fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            /// A line for people.
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+
+            /// The value with this spelling.
+            pub fn parse(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|value| value.as_str() == name)
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+    };
+}
+
+named! {
+    /// What to do about an error.
+    Recovery {
+        Correct = "correct", "Fix what the message names, and call again.";
+        Retry = "retry", "Make the same call again, with the same key.";
+        Takeover = "takeover", "Ask the owner for the session.";
+        Reacquire = "reacquire", "Acquire the session again, and reload what you had from it.";
+        Force = "force", "Take the session by force. It is recorded.";
+        InspectSession = "inspect_session", "Look at the session or its children, and act on what is there now.";
+        Wait = "wait", "Wait for the running turn to end, or stop it, and call again.";
+        Reread = "reread", "Read the current head or epoch, and call again with it.";
+        NewRequestKey = "new_request_key", "Call again with a key that you have not used.";
+        NewDelegationKey = "new_delegation_key", "Delegate again with a new delegation key and a new request key.";
+        ReduceRequest = "reduce_request", "Send less at once.";
+        ReleaseDormant = "release_dormant", "Release dormant children, and call again.";
+        DoItHere = "do_it_here", "Do the work in this session.";
+        ResolveDelivery = "resolve_delivery", "Resolve the input as `delivered`, `drop` or `resend`.";
+        RefreshContext = "refresh_context", "Refresh the child with the current focus, and call again.";
+        Resend = "resend", "Send it again under a new key, if it is still wanted.";
+        Fork = "fork", "Fork the session, and go on in the fork.";
+        Reopen = "reopen", "Open Tenure again.";
+        NewCapability = "new_capability", "The operator's: start a new run, or mint a capability.";
+        StopOwner = "stop_owner", "The operator's: end the owner's process.";
+        FixStore = "fix_store", "The operator's: fix the store's location or rights.";
+        RestoreBackup = "restore_backup", "The operator's: put back a copy of the store.";
+        Upgrade = "upgrade", "The operator's: use a later version of Tenure.";
+        Report = "report", "The operator's: report the fault. The call changed nothing.";
+    }
+}
+
+macro_rules! codes {
+    ($($variant:ident = $name:literal, [$($recovery:ident),+], $meaning:literal;)*) => {
+        named! {
+            /// Why a call was refused.
+            Code { $($variant = $name, $meaning;)* }
+        }
+
+        impl Code {
+            /// The recoveries that it can carry, the usual one first.
+            pub fn recoveries(self) -> &'static [Recovery] {
+                match self { $(Self::$variant => &[$(Recovery::$recovery),+],)* }
+            }
+        }
+    };
+}
+
+codes! {
+    InvalidRequest = "invalid_request", [Correct], "A field is wrong; `issues` names it.";
+    UnsupportedSchema = "unsupported_schema", [Correct], "The request names a schema version that is not known.";
+    SessionNotFound = "session_not_found", [Correct], "No session has that name or id.";
+    SessionExists = "session_exists", [Correct], "The name belongs to a session that was made differently.";
+    CwdMissing = "cwd_missing", [Correct], "The working directory is gone.";
+    AgentNotFound = "agent_not_found", [Correct], "The agent, its runtime or its program is missing.";
+    AgentNotAllowed = "agent_not_allowed", [Correct, DoItHere], "The parent may not delegate to that agent.";
+    SessionBusy = "session_busy", [Takeover], "Another host owns the session; `owner` names it.";
+    OwnerUnknown = "owner_unknown", [Force], "There is no evidence of whether the owner lives.";
+    StaleFence = "stale_fence", [Reacquire], "The caller no longer owns the session.";
+    HandoffTimedOut = "handoff_timed_out", [Force], "The owner did not yield in time. The request is withdrawn.";
+    HandoffRefused = "handoff_refused", [InspectSession], "The owner could not save, and keeps the session.";
+    HandoffInProgress = "handoff_in_progress", [Retry], "Another host has already asked.";
+    OwnerChanged = "owner_changed", [InspectSession], "The session went to someone else, who was not asked.";
+    ForceForbidden = "force_forbidden", [StopOwner], "The session was made to refuse `force`.";
+    CallbackFailed = "callback_failed", [Reacquire], "The app's `load` failed, so the session was released.";
+    RunEnding = "run_ending", [Retry], "An earlier run's processes are still ending.";
+    RunUnconfirmed = "run_unconfirmed", [Force], "There is no proof that an earlier run's processes are gone.";
+    StartFailed = "start_failed", [Resend], "The agent failed to start three times.";
+    ResumeFailed = "resume_failed", [Fork], "The agent could not load the session's conversation.";
+    SessionRestartFailed = "session_restart_failed", [NewDelegationKey], "A child with turns could not resume.";
+    SessionKilled = "session_killed", [Fork], "The session is killed.";
+    TurnActive = "turn_active", [Wait], "The call needs a session with no turn running.";
+    TurnEnded = "turn_ended", [InspectSession], "The turn to stop is not running.";
+    AlreadyStarted = "already_started", [InspectSession], "The command is no longer pending.";
+    HeadMoved = "head_moved", [Reread], "The ledger has events that the caller has not seen.";
+    InboxHeld = "inbox_held", [ResolveDelivery], "A turn failed, and the session holds later input.";
+    DeliveryUncertain = "delivery_uncertain", [ResolveDelivery], "An input may or may not have reached the agent.";
+    Expired = "expired", [Resend], "The input did not start in time.";
+    Withdrawn = "withdrawn", [Resend], "The input was withdrawn or dropped.";
+    CommandRejected = "command_rejected", [InspectSession], "The owner refused the command.";
+    RequestKeyReused = "request_key_reused", [NewRequestKey], "The key was used for other content.";
+    RequestKeyExpired = "request_key_expired", [NewRequestKey], "The key's receipt is gone, or its child was evicted.";
+    DelegationKeyReused = "delegation_key_reused", [NewDelegationKey], "The key names a child with another task.";
+    SessionClosed = "session_closed", [NewDelegationKey], "The child is closed, or is not the caller's.";
+    CapacityExceeded = "capacity_exceeded", [ReduceRequest, ReleaseDormant, InspectSession, DoItHere], "A limit is reached.";
+    ContextStale = "context_stale", [RefreshContext], "The child's focus is not the published version.";
+    ContextRefreshConflict = "context_refresh_conflict", [Reread], "The child's context epoch has moved.";
+    CapabilityInvalid = "capability_invalid", [NewCapability], "The capability's run has ended, or it is not from this project.";
+    TimedOut = "timed_out", [Retry], "A wait ran out. The work goes on.";
+    HostClosed = "host_closed", [Reopen], "This Tenure instance is closed.";
+    StorageUnavailable = "storage_unavailable", [Retry], "Storage failed. A write may or may not have been stored.";
+    StoreLocked = "store_locked", [Retry], "Another process has held the write lock too long; the message names it.";
+    StoreUnusable = "store_unusable", [FixStore], "The location cannot hold a store, or holds something else.";
+    StoreCorrupt = "store_corrupt", [RestoreBackup], "A record or the database is damaged.";
+    StoreTooNew = "store_too_new", [Upgrade], "A later version has changed the store's format.";
+    Internal = "internal", [Report], "A fault in Tenure. The call was rolled back.";
+}
+
+impl Code {
+    /// Whether the same call can succeed with nobody changing anything.
+    pub fn retryable(self) -> bool {
+        self.recoveries() == [Recovery::Retry] || matches!(self, Self::HandoffTimedOut)
+    }
+}

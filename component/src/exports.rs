@@ -1,0 +1,101 @@
+//! Where each export of the contract is implemented.
+
+use crate::contract::*;
+use crate::error::Result;
+use crate::store::Tx;
+use crate::{Platform, delegation, duties, inbox, ledger, ownership, run, session};
+
+/// The exports, called natively.
+pub struct Native<'a>(pub &'a mut dyn Platform);
+
+fn call<T>(platform: &mut dyn Platform, rule: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
+    let mut tx = Tx::begin(platform)?;
+    let answer = rule(&mut tx)?;
+    session::follow_up(&mut tx)?;
+    tx.finish();
+    Ok(answer)
+}
+
+macro_rules! exports {
+    ($($interface:ident { $($name:ident($($arg:ident: $ty:ty),*) -> $out:ty = $rule:path;)* })*) => {$(
+        impl Native<'_> {$(
+            pub fn $name(&mut self, $($arg: $ty),*) -> Result<$out> {
+                call(self.0, |tx| $rule(tx, $($arg),*))
+            }
+        )*}
+
+        #[cfg(target_arch = "wasm32")]
+        impl generated::exports::tenure::core::$interface::Guest for crate::guest::Imports {$(
+            fn $name($($arg: $ty),*) -> Result<$out> {
+                Native(&mut Self).$name($($arg),*)
+            }
+        )*}
+    )*};
+}
+
+exports! {
+    sessions {
+        create(name: Option<String>, options: SessionOptions) -> SessionInfo = session::create::create;
+        show(session: String) -> SessionInfo = session::view::show;
+        observe(session: String) -> SessionInfo = session::view::observe;
+        page(after: Option<String>) -> SessionPage = session::view::page;
+        set_metadata(session: String, fence: Option<u64>, metadata: Json) -> () = session::create::set_metadata;
+        park(session: String) -> () = session::rest::park;
+        kill(sessions: Vec<String>) -> () = session::end::kill_group;
+        halt(session: String, turn: Option<u64>) -> bool = session::end::halt;
+        delete(session: String) -> () = session::end::delete;
+        collect(killed_for_ms: Option<u64>, after: Option<String>) -> Collected = session::gc::collect;
+    }
+    ownership {
+        acquire(claim: Claim) -> Acquisition = ownership::acquire::acquire;
+        abandon(session: String, ticket: String) -> () = ownership::acquire::abandon;
+        loaded(session: String, fence: u64) -> () = ownership::acquire::loaded;
+        settled(session: String, fence: u64, id: String) -> () = ownership::depart::settled;
+        leave(session: String, fence: u64) -> () = ownership::depart::leave;
+        saving(session: String, fence: u64) -> () = ownership::depart::saving;
+        depart(session: String, fence: u64, departure: Departure) -> bool = ownership::depart::depart;
+        hold(session: String, id: String) -> () = ownership::holds::hold;
+        unhold(session: String, id: String) -> () = ownership::holds::unhold;
+    }
+    inbox {
+        check_input(input: Input, key: Option<String>) -> () = inbox::send::check_input;
+        send(session: String, command: Command, key: Option<String>) -> Receipt = inbox::send::send;
+        inspect(session: String, id: u64) -> CommandInfo = inbox::inspect;
+        content(session: String, id: u64) -> Command = inbox::content;
+        resolve(session: String, id: u64, resolution: Resolution) -> Option<u64> = inbox::resolve::resolve;
+    }
+    runs {
+        report(observations: Observations) -> Heard = run::report::report;
+        poll(session: String, fence: u64) -> () = run::work::poll;
+        start_turn(session: String, fence: u64, parts: Vec<Part>) -> Started = run::work::start_turn;
+    }
+    ledger {
+        append(session: String, fence: u64, commit: Commit) -> Committed = ledger::commit::commit;
+        read(session: String, after: u64) -> EventPage = ledger::read::session;
+        read_project(after: u64) -> EventPage = ledger::read::project;
+        read_context(session: String, after: u64) -> EventPage = ledger::read::context;
+        compact(session: String, fence: u64, summary: String, expected_head: u64) -> Committed = ledger::commit::compact;
+        fork(session: String, name: Option<String>, at: ForkPoint) -> SessionInfo = ledger::fork::fork;
+    }
+    delegation {
+        parse_request(source: Vec<u8>) -> DelegateRequest = delegation::parse::request;
+        delegate(caller: Caller, request: DelegateRequest) -> Answer = delegation::reserve::delegate;
+        children(caller: Caller, query: ChildQuery) -> ChildPage = delegation::view::children;
+        send_child(caller: Caller, request: SendRequest) -> Receipt = delegation::steer::send;
+        resolve_child(caller: Caller, request: ResolveRequest) -> Resolved = delegation::steer::resolve;
+        refresh(caller: Caller, request: RefreshRequest) -> Refreshed = delegation::steer::refresh;
+        release_children(caller: Caller, request_key: String, keys: Vec<String>) -> Answer = delegation::close::release;
+        release_dormant(caller: Caller, request_key: String, limit: u32) -> Answer = delegation::close::release_dormant;
+        publish_focus(focus: Focus) -> () = delegation::brief::publish;
+        mint(session: String) -> String = delegation::caller::mint;
+        identify(caller: Caller) -> String = delegation::caller::identify;
+        cleaned(session: String) -> () = delegation::workspace::cleaned;
+    }
+    duties {
+        open() -> Vec<Setting> = duties::open;
+        serve(parent: Option<String>) -> () = duties::hosts::serve;
+        tick() -> Option<u64> = duties::tick::tick;
+        reconcile(sessions: Vec<String>) -> () = duties::reconcile;
+        shut_down() -> bool = duties::shut_down;
+    }
+}

@@ -1,0 +1,100 @@
+//! Commands, from acceptance to their one resolution.
+//!
+//! | From | To |
+//! |---|---|
+//! | pending | claimed; applied (an app's command); rejected |
+//! | claimed | submitted; acknowledged; pending, on proof that nothing was written |
+//! | claimed, submitted | uncertain, if the turn ends with no word from the agent |
+//! | acknowledged | applied, when the turn ends |
+//! | uncertain | applied or rejected, by `resolve` |
+
+pub mod queue;
+pub mod resolve;
+pub mod send;
+
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::session::{self, Session, view};
+use crate::store::{Tx, keys};
+use crate::{delegation, ledger, ownership};
+use serde::{Deserialize, Serialize};
+
+pub const SUBMIT: &str = "submit";
+
+/// A command's state. While its turn runs, the turn has the delivery state.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    pub id: u64,
+    pub kind: String,
+    pub state: CommandState,
+    /// Its place in the queue.
+    pub order: u64,
+    pub expires_ms: Option<u64>,
+    pub failed_starts: u32,
+    pub turn: Option<u64>,
+    pub started_seq: Option<u64>,
+    pub outcome: Option<Outcome>,
+    pub reason: Option<String>,
+    pub rejection: Option<Error>,
+    /// How a person settled it, and the input that this made.
+    pub resolution: Option<(Resolution, Option<u64>)>,
+}
+
+pub fn load(tx: &mut Tx, session: &Session, id: u64) -> Result<Record> {
+    if !(1..=session.inbox.accepted).contains(&id) {
+        return Err(Code::InvalidRequest.at("input", format!("{} has no command {id}", session.label())));
+    }
+    tx.expect(&keys::at(keys::commands(&session.id), id))
+}
+
+pub fn store(tx: &mut Tx, session: &Session, record: &Record) {
+    tx.put(&keys::at(keys::commands(&session.id), record.id), record);
+}
+
+/// Stores a command's new state, and records it in the ledger.
+pub fn publish(tx: &mut Tx, session: &mut Session, record: &Record) -> Result<()> {
+    store(tx, session, record);
+    let Record { id: command, kind, state, rejection, .. } = record;
+    let event = CommandEvent { command: *command, kind: kind.clone(), state: *state, rejection: rejection.clone() };
+    ledger::append(tx, session, EventBody::Command(event)).map(drop)
+}
+
+/// Resolves a pending command that starts no turn.
+pub fn conclude(tx: &mut Tx, session: &mut Session, id: u64, rejection: Option<Error>) -> Result<()> {
+    let mut record = load(tx, session, id)?;
+    if record.state != CommandState::Pending {
+        return Err(Code::AlreadyStarted.error(format!("command {id} of {} is no longer pending", session.label())));
+    }
+    queue::remove(tx, session, &record)?;
+    record.state = if rejection.is_some() { CommandState::Rejected } else { CommandState::Applied };
+    record.rejection = rejection;
+    publish(tx, session, &record)?;
+    delegation::results::record(tx, session, &record, None)
+}
+
+pub fn reject(tx: &mut Tx, session: &mut Session, id: u64, error: Error) -> Result<()> {
+    conclude(tx, session, id, Some(error))
+}
+
+pub fn inspect(tx: &mut Tx, name: String, id: u64) -> Result<CommandInfo> {
+    let session = session::edit_named(tx, &name, |tx, session| {
+        ownership::watch_owner(tx, session);
+        Ok(session.id.clone())
+    })?;
+    let session = session::find(tx, &session)?;
+    let Record { kind, state, turn, started_seq, outcome, reason, rejection, .. } = load(tx, &session, id)?;
+    let state = session.turn.as_ref().filter(|turn| turn.input == id).map_or(state, |turn| turn.delivery);
+    let blocked = view::blocked(&session).filter(|_| state == CommandState::Pending);
+    Ok(CommandInfo { id, kind, state, turn, started_seq, outcome, reason, rejection, blocked })
+}
+
+pub fn content_of(tx: &mut Tx, session: &Session, id: u64) -> Result<Command> {
+    let key = keys::at(keys::contents(&session.id), id);
+    tx.get(&key)?.ok_or_else(|| Code::StoreCorrupt.error(format!("the record {key} is missing")))
+}
+
+pub fn content(tx: &mut Tx, name: String, id: u64) -> Result<Command> {
+    let session = session::find(tx, &name)?;
+    load(tx, &session, id)?;
+    content_of(tx, &session, id)
+}

@@ -1,0 +1,72 @@
+//! A fork points at a prefix of another ledger, and copies nothing.
+
+use super::read::segments;
+use crate::contract::*;
+use crate::digest;
+use crate::error::{Code, Result};
+use crate::session::{self, Base, Recipe, Session, create, view};
+use crate::store::{Tx, keys};
+
+pub fn fork(tx: &mut Tx, source: String, name: Option<String>, at: ForkPoint) -> Result<SessionInfo> {
+    if let Some(name) = &name {
+        tx.check().name("name", name).done()?;
+    }
+    let source = session::edit_named(tx, &source, |_, session| Ok(session.clone()))?;
+    let origin = digest::of(&(&source.id, &at));
+    if let Some(existing) = name.as_ref().and_then(|name| session::find(tx, name).ok())
+        && session::recipe(tx, &existing.id)?.origin == origin
+    {
+        return view::of(tx, &existing);
+    }
+    let (through, turns) = locate(tx, &source, at)?;
+    let recipe = Recipe {
+        conversation: None,
+        prompted: false,
+        user: tx.context.user.clone(),
+        created_ms: tx.now,
+        origin,
+        ..session::recipe(tx, &source.id)?
+    };
+    let metadata = tx.get(&keys::metadata(&source.id))?;
+    let mut fork = create::begin(tx, name, recipe, metadata)?;
+    (fork.head, fork.turns) = (through, turns);
+    fork.base = Some(Base { session: source.id.clone(), through });
+    tx.put(&(keys::forks(&source.id) + &fork.id), &());
+    create::introduce(tx, &mut fork)?;
+    session::save(tx, None, &mut fork)?;
+    view::of(tx, &fork)
+}
+
+/// The last event of the prefix, and the number that the fork's turns count on from.
+fn locate(tx: &mut Tx, source: &Session, at: ForkPoint) -> Result<(u64, u64)> {
+    let label = source.label();
+    match at {
+        ForkPoint::Head => {
+            match &source.turn {
+                Some(turn) => Err(Code::TurnActive
+                    .error(format!("{label} is in turn {}; fork before it, or after it ends", turn.number))),
+                None => Ok((source.head, source.turns)),
+            }
+        }
+        ForkPoint::Seq(seq) => {
+            let segment =
+                segments(tx, source, seq.saturating_sub(1))?.pop().filter(|_| (1..=source.head).contains(&seq));
+            let past =
+                || Code::InvalidRequest.at("at", format!("is {seq}; the events of {label} are 1 to {}", source.head));
+            let event = super::event(tx, &segment.ok_or_else(past)?.session, seq)?;
+            match event.turn.filter(|_| !matches!(event.body, EventBody::TurnEnded(_))) {
+                Some(turn) => Err(Code::InvalidRequest.at("at", format!("event {seq} is inside turn {turn}"))),
+                None => Ok((seq, source.turns)),
+            }
+        }
+        ForkPoint::BeforeTurn(turn) => {
+            for segment in segments(tx, source, 0)? {
+                let start: Option<(u64, u64)> = tx.get(&keys::at(keys::turns(&segment.session), turn))?;
+                if let Some((seq, _)) = start.filter(|(seq, _)| (segment.from + 1..=segment.through).contains(seq)) {
+                    return Ok((seq - 1, turn - 1));
+                }
+            }
+            Err(Code::InvalidRequest.at("before_turn", format!("{label} has no turn {turn}")))
+        }
+    }
+}

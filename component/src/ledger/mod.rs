@@ -1,0 +1,138 @@
+//! A session's append-only events, and the project's feed of them.
+
+pub mod commit;
+pub mod fork;
+pub mod read;
+
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::session::Session;
+use crate::store::{Row, Tx, codec, keys};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The topic that is woken for every event of a project.
+const EVENTS: &str = "events";
+
+/// An event, less what its key says.
+#[derive(Serialize, Deserialize)]
+struct Stored<Body> {
+    position: u64,
+    at_ms: u64,
+    fence: u64,
+    turn: Option<u64>,
+    body: Body,
+}
+
+pub fn append(tx: &mut Tx, session: &mut Session, body: EventBody) -> Result<u64> {
+    let position = tx.get::<u64>(keys::POSITION)?.unwrap_or(0) + 1;
+    session.head += 1;
+    if let Some((name, code)) = telemetry(&body) {
+        let parent = session.child.as_ref().map(|child| child.parent().into());
+        tx.request(Effect::Telemetry(Telemetry { name: name.into(), session: Some(session.id.clone()), parent, code }));
+    }
+    let turn = session.turn.as_ref().map(|turn| turn.number);
+    let stored = Stored { position, at_ms: tx.now, fence: session.fence, turn, body };
+    tx.put(&keys::at(keys::events(&session.id), session.head), &stored);
+    tx.put(&keys::at(keys::FEED, position), &(&session.id, session.head));
+    tx.put(keys::POSITION, &position);
+    tx.wake(EVENTS);
+    Ok(session.head)
+}
+
+/// The name and the code of an event that monitoring cares about. Neither can hold content.
+fn telemetry(body: &EventBody) -> Option<(&'static str, Option<String>)> {
+    let word = |value: &dyn std::fmt::Debug| {
+        let variant = format!("{value:?}");
+        let letters = variant.rsplit("::").next().unwrap_or_default().char_indices();
+        Some(
+            letters
+                .flat_map(|(at, c)| (at > 0 && c.is_uppercase()).then_some('_').into_iter().chain(c.to_lowercase()))
+                .collect(),
+        )
+    };
+    Some(match body {
+        EventBody::Created(_) => ("created", None),
+        EventBody::Acquired(_) => ("acquired", None),
+        EventBody::Released(release) => ("released", word(&release.evidence)),
+        EventBody::Handoff(handoff) => ("handoff", Some(handoff.step.clone())),
+        EventBody::Command(CommandEvent { rejection: Some(error), .. }) => ("rejected", Some(error.code.clone())),
+        EventBody::Command(CommandEvent { state: CommandState::Uncertain, .. }) => ("uncertain", None),
+        EventBody::TurnStarted(_) => ("turn_started", None),
+        EventBody::TurnEnded(ended) => ("turn_ended", word(&ended.outcome)),
+        EventBody::RunStarted(_) => ("run_started", None),
+        EventBody::RunEnded(_) => ("run_ended", None),
+        EventBody::Parked => ("parked", None),
+        EventBody::Killed => ("killed", None),
+        EventBody::Delegated(_) => ("delegated", None),
+        EventBody::ChildFinished(result) => ("child_finished", word(&result.outcome)),
+        EventBody::ChildReleased(event) => ("child_released", event.reason.clone()),
+        _ => return None,
+    })
+}
+
+fn decode(session: &str, row: &Row) -> Result<Event> {
+    let Stored { position, at_ms, fence, turn, body } = row.decode().or_else(|error| later_kind(row).ok_or(error))?;
+    let seq = keys::parse_number(row.id()).unwrap_or(0);
+    Ok(Event { session: session.into(), seq, position, at_ms, fence, turn, body })
+}
+
+/// Reads an event whose kind a later version added.
+fn later_kind(row: &Row) -> Option<Stored<EventBody>> {
+    type Tagged = BTreeMap<String, Box<serde_json::value::RawValue>>;
+    let Stored { position, at_ms, fence, turn, mut body } = row.decode::<Stored<Tagged>>().ok()?;
+    let (kind, data) = body.pop_first()?;
+    let tag_error = serde_json::from_slice::<EventBody>(&codec::encode(&kind)).err()?;
+    let body = EventBody::Other(OtherEvent { kind, data: data.get().into() });
+    tag_error.to_string().starts_with("unknown variant").then_some(Stored { position, at_ms, fence, turn, body })
+}
+
+/// An event that `session` itself wrote.
+pub fn event(tx: &mut Tx, session: &str, seq: u64) -> Result<Event> {
+    let key = keys::at(keys::events(session), seq);
+    let value = tx.bytes(&key).ok_or_else(|| Code::StoreCorrupt.error(format!("the record {key} is missing")))?;
+    decode(session, &Row { key, value })
+}
+
+/// The input of the turn that an event started.
+pub fn parts_of(tx: &mut Tx, session: &str, started_seq: u64) -> Result<Vec<Part>> {
+    match event(tx, session, started_seq)?.body {
+        EventBody::TurnStarted(started) => Ok(started.parts),
+        _ => Err(Code::StoreCorrupt.error(format!("event {started_seq} of {session} does not start a turn"))),
+    }
+}
+
+/// The end of what a turn said, and whether there was more.
+pub fn reply(tx: &mut Tx, session: &str, started_seq: u64, limit: usize) -> Result<(String, bool)> {
+    let (prefix, mut before) = (keys::events(session), None);
+    let (mut pieces, mut size, mut cut) = (Vec::new(), 0, false);
+    'pages: loop {
+        let rows = tx.scan_back(&prefix, before.as_deref(), 16);
+        if rows.is_empty() {
+            break;
+        }
+        for row in rows {
+            if keys::parse_number(row.id()).is_none_or(|seq| seq <= started_seq) || size > limit {
+                break 'pages;
+            }
+            match decode(session, &row)?.body {
+                EventBody::Text(text) => {
+                    size += text.delta.len();
+                    pieces.push(text.delta);
+                }
+                EventBody::Truncated => cut = true,
+                _ => {}
+            }
+            before = Some(row.key);
+        }
+    }
+    let text: String = pieces.into_iter().rev().collect();
+    Ok((text[text.ceil_char_boundary(size.saturating_sub(limit))..].into(), cut || size > limit))
+}
+
+/// Takes an event that is being collected out of the project's feed.
+pub fn unlist(tx: &mut Tx, row: &Row) {
+    if let Ok(stored) = row.decode::<Stored<serde::de::IgnoredAny>>() {
+        tx.delete(&keys::at(keys::FEED, stored.position));
+    }
+}

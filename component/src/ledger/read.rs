@@ -1,0 +1,103 @@
+//! Reading events, which needs no ownership. A fork's ledger begins with its ancestors' history.
+
+use super::decode;
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::session::{self, Session};
+use crate::store::{Tx, codec, keys};
+
+const PAGE: u32 = 256;
+const PAGE_BYTES: usize = 1 << 20;
+
+/// The events after `from` and up to `through` that one session contributes to a ledger.
+pub struct Segment {
+    pub session: String,
+    pub from: u64,
+    pub through: u64,
+}
+
+/// Newest first, back to the one that holds the event after `after`.
+pub fn segments(tx: &mut Tx, session: &Session, after: u64) -> Result<Vec<Segment>> {
+    let (mut all, mut id, mut base, mut through) = (Vec::new(), session.id.clone(), session.base.clone(), session.head);
+    loop {
+        let from = base.as_ref().map_or(0, |base| base.through);
+        if from < through {
+            all.push(Segment { session: id, from, through });
+        }
+        let Some(next) = base.filter(|_| from > after) else { return Ok(all) };
+        let missing = || Code::StoreCorrupt.error(format!("the history of {} is missing", session.label()));
+        base = session::load(tx, &next.session)?.ok_or_else(missing)?.base;
+        (id, through) = (next.session, through.min(from));
+    }
+}
+
+/// Whether an event is part of the conversation, and not of the machinery that ran it.
+fn is_history(body: &EventBody) -> bool {
+    use EventBody::*;
+    matches!(
+        body,
+        TurnStarted(_) | Text(_) | Thought(_) | ToolCall(_) | Usage(_) | Truncated | TurnEnded(_) | Summary(_) | App(_)
+    )
+}
+
+fn page(tx: &mut Tx, session: &Session, after: u64) -> Result<EventPage> {
+    let mut page = EventPage { events: Vec::new(), cursor: after, more: false };
+    let Some(segment) = segments(tx, session, after)?.pop().filter(|segment| after < segment.through) else {
+        return Ok(page);
+    };
+    let (prefix, inherited) = (keys::events(&segment.session), segment.session != session.id);
+    let limit = (segment.through - after).min(PAGE.into()) as u32;
+    let rows = tx.scan(&prefix, Some(&keys::at(&prefix, after)), limit);
+    if rows.is_empty() {
+        return Err(Code::StoreCorrupt.error(format!("the events of {} after {after} are missing", session.label())));
+    }
+    for row in rows {
+        let event = decode(&segment.session, &row)?;
+        page.cursor = event.seq;
+        let private = matches!(&event.body, EventBody::App(event) if event.not_inherited);
+        if !inherited || (is_history(&event.body) && !private) {
+            page.events.push(event);
+        }
+    }
+    page.more = page.cursor < session.head;
+    Ok(page)
+}
+
+pub fn session(tx: &mut Tx, name: String, after: u64) -> Result<EventPage> {
+    let session = session::find(tx, &name)?;
+    page(tx, &session, after)
+}
+
+pub fn context(tx: &mut Tx, name: String, mut after: u64) -> Result<EventPage> {
+    let session = session::find(tx, &name)?;
+    for Segment { session, through, .. } in segments(tx, &session, after)? {
+        let prefix = keys::summaries(&session);
+        let latest = tx.scan_back(&prefix, Some(&keys::at(&prefix, through + 1)), 1).pop();
+        if let Some(seq) = latest.and_then(|row| keys::parse_number(row.id())) {
+            after = after.max(seq.saturating_sub(1));
+            break;
+        }
+    }
+    let mut page = page(tx, &session, after)?;
+    page.events.retain(|event| is_history(&event.body));
+    Ok(page)
+}
+
+pub fn project(tx: &mut Tx, after: u64) -> Result<EventPage> {
+    let rows = tx.scan(keys::FEED, Some(&keys::at(keys::FEED, after)), PAGE);
+    let mut page = EventPage { events: Vec::new(), cursor: after, more: rows.len() == PAGE as usize };
+    let mut bytes = 0;
+    for row in rows {
+        if bytes > PAGE_BYTES {
+            page.more = true;
+            break;
+        }
+        page.cursor = keys::parse_number(row.id()).unwrap_or(page.cursor);
+        // A damaged event is reported to its own session's readers, and does not stop the whole project's.
+        if let Ok(event) = row.decode::<(String, u64)>().and_then(|(session, seq)| super::event(tx, &session, seq)) {
+            bytes += codec::encode(&event.body).len();
+            page.events.push(event);
+        }
+    }
+    Ok(page)
+}

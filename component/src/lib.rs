@@ -1,0 +1,29 @@
+//! Every rule of Tenure: ownership, inbox, turns, runs, ledger, lifecycle and delegation.
+//!
+//! Hosts run this crate as a WASI component. It also compiles natively, for its tests and the simulator.
+
+// The contract's error is a record, and refusals are not on a hot path.
+#![allow(clippy::result_large_err)]
+
+pub mod contract;
+mod delegation;
+mod digest;
+mod duties;
+mod error;
+mod exports;
+#[cfg(target_arch = "wasm32")]
+mod guest;
+mod inbox;
+mod ledger;
+mod ownership;
+mod platform;
+mod receipt;
+mod run;
+mod session;
+mod settings;
+mod store;
+mod validate;
+
+pub use error::codes::{Code, Recovery};
+pub use exports::Native;
+pub use platform::Platform;

@@ -1,0 +1,204 @@
+//! One attempt to get a session. The caller repeats its claim until it is granted or refused.
+
+use super::{fence, handoff, holds};
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::run;
+use crate::session::{self, Recipe, Session, Stage, create, end, view};
+use crate::store::{Tx, keys};
+use serde::{Deserialize, Serialize};
+
+const OWED_SHOWN: u32 = 32;
+
+/// An attempt that has had to wait. It is kept for its host, so that the outcome reaches the caller whatever has
+/// happened to the session since.
+#[derive(Serialize, Deserialize)]
+pub enum Attempt {
+    Asked { fence: u64 },
+    Refused { reason: String },
+    Clearing { until_ms: u64 },
+}
+
+pub fn acquire(tx: &mut Tx, claim: Claim) -> Result<Acquisition> {
+    let id = find_or_create(tx, &claim)?;
+    let key = keys::ask(tx.me(), &claim.ticket);
+    let attempt: Option<Attempt> = tx.get(&key)?;
+    let answer = session::edit_named(tx, &id, |tx, session| {
+        let granted = session.owned_by(tx.me()).is_some_and(|owned| owned.ticket == claim.ticket);
+        match &attempt {
+            _ if granted => {}
+            Some(attempt) => return Ok(handoff::follow(tx, session, &claim.ticket, attempt)),
+            None => {
+                end::check_alive(session)?;
+                check_drivable(tx, session, &claim)?;
+                if let Some(waiting) = contend(tx, session, &claim)? {
+                    tx.put(&key, &Attempt::Asked { fence: session.fence });
+                    return Ok(waiting);
+                }
+            }
+        }
+        match await_old_run(tx, session, &key, attempt.as_ref()) {
+            Ok(None) => settle_in(tx, session, &claim).map(Acquisition::Granted),
+            Ok(Some(progress)) => Ok(Acquisition::Waiting(progress)),
+            Err(error) if attempt.is_none() => Err(error),
+            Err(error) => handoff::pass_on(tx, session, Evidence::Released, None).map(|()| Acquisition::Refused(error)),
+        }
+    })?;
+    if attempt.is_some() && !matches!(answer, Acquisition::Waiting(_)) {
+        tx.delete(&key);
+    }
+    Ok(answer)
+}
+
+fn find_or_create(tx: &mut Tx, claim: &Claim) -> Result<String> {
+    let mut check = tx.check();
+    check.key("ticket", &claim.ticket).duration("timeout", claim.takeover.as_ref().and_then(|ask| ask.timeout_ms));
+    if let Some(hold) = &claim.hold {
+        check.key("hold", hold);
+    }
+    check.done()?;
+    create::check(tx, None, &claim.options)?;
+    match session::id_of(tx, &claim.session) {
+        Err(error) if error.is(Code::SessionNotFound) => {
+            if claim.driver == Driver::Tenure && claim.options.agent.is_none() {
+                return Err(Error { message: error.message + ", and no agent was named to make it with", ..error });
+            }
+            create::create(tx, Some(claim.session.clone()), claim.options.clone()).map(|info| info.id)
+        }
+        found => found,
+    }
+}
+
+/// Refuses a claim that could not run the session, before anyone is asked to leave it.
+fn check_drivable(tx: &mut Tx, session: &Session, claim: &Claim) -> Result<()> {
+    let Recipe { cwd, agent, .. } = create::amended(tx, &session.id, &claim.options)?;
+    match (claim.driver, &agent) {
+        (Driver::Tenure, None) => Err(Code::AgentNotFound.at("agent", format!("{} has no agent", session.label()))),
+        (Driver::Tenure, agent) => create::check_runnable(tx, &cwd, agent.as_ref()),
+        (Driver::App, _) if claim.options.cwd.is_some() => create::check_runnable(tx, &cwd, None),
+        (Driver::App, _) => Ok(()),
+    }
+}
+
+/// Takes the session, or asks for it. Gives an answer only if the caller must wait.
+fn contend(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Option<Acquisition>> {
+    let me = tx.context.party.clone();
+    if let Some(owned) = session.owned() {
+        let (owner, label) = (owned.party.clone(), session.label());
+        if claim.expected_fence.is_some_and(|fence| fence != session.fence) {
+            return Err(handoff::owner_changed(session));
+        }
+        // Another surface of the same host joins the ownership that it already has.
+        let joins = owner.host == me.host && owned.driver == Driver::Tenure && claim.driver == Driver::Tenure;
+        if joins && !claim.force && matches!(owned.stage, Stage::Adopted | Stage::Working) && owned.handoff.is_none() {
+            return Ok(None);
+        }
+        if claim.waits {
+            tx.watch(&owner.host);
+        }
+        if !claim.force {
+            if tx.liveness(&owner.host) == Liveness::Unknown {
+                let message = format!("{label} was owned by {}, which may or may not be alive", owner.label());
+                return Err(Code::OwnerUnknown.error(message).naming(&owner));
+            }
+            return match &claim.takeover {
+                Some(takeover) => handoff::request(tx, session, claim, takeover).map(Some),
+                None => Err(Code::SessionBusy.error(format!("{label} is owned by {}", owner.label())).naming(&owner)),
+            };
+        }
+        if session::recipe(tx, &session.id)?.forbid_force {
+            let message = format!("{label} does not allow force; it is owned by {}", owner.label());
+            return Err(Code::ForceForbidden.error(message).naming(&owner));
+        }
+        fence::release(tx, session, Evidence::Forced, Some(me.clone()), None)?;
+    }
+    if claim.force {
+        run::force(session, &format!("forced by {}", me.label()));
+        run::sweep(tx, session)?;
+    }
+    fence::grant(tx, session, me, claim.ticket.clone(), claim.driver, Stage::Loading).map(|()| None)
+}
+
+/// A new owner gets the session only once the last owner's processes are gone.
+fn await_old_run(tx: &mut Tx, session: &Session, key: &str, attempt: Option<&Attempt>) -> Result<Option<Progress>> {
+    if let Some(blocked) = view::blocked(session).filter(|_| session.run_is_lost()) {
+        return Err(blocked);
+    }
+    if session.run.is_none() || session.owned().is_some_and(|owned| owned.stage != Stage::Loading) {
+        return Ok(None);
+    }
+    let until_ms = match attempt {
+        Some(Attempt::Clearing { until_ms }) => *until_ms,
+        _ => {
+            let until_ms = tx.now + tx.settings.term_grace_ms + 2 * tx.settings.stop_grace_ms;
+            tx.put(key, &Attempt::Clearing { until_ms });
+            until_ms
+        }
+    };
+    if tx.now >= until_ms {
+        return Err(Code::RunEnding.error(format!("the last run of {} has not ended yet", session.label())));
+    }
+    let owner = tx.context.party.clone();
+    Ok(Some(Progress { session: session.id.clone(), stage: HandoffStage::Clearing, owner, until_ms: Some(until_ms) }))
+}
+
+fn settle_in(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Grant> {
+    let id = session.id.clone();
+    let recipe = create::amended(tx, &id, &claim.options)?;
+    if recipe != session::recipe(tx, &id)? {
+        session.runtime = recipe.agent.as_ref().map(|agent| agent.runtime.clone());
+        tx.put(&keys::recipe(&id), &recipe);
+    }
+    if let Some(hold) = &claim.hold {
+        holds::add(tx, session, hold)?;
+    }
+    if let Some(owned) = session.owned_mut().filter(|owned| owned.stage == Stage::Adopted || !claim.loads) {
+        owned.stage = Stage::Working;
+    }
+    // The grant may have been made by another host, in a transaction that this one never saw.
+    session::intent::request_again(tx, session)?;
+    let owed = tx.scan(&keys::owed(&id), None, OWED_SHOWN).iter().map(|row| row.decode()).collect::<Result<_>>()?;
+    Ok(Grant {
+        fence: session.fence,
+        head: session.head,
+        previous: tx.get(&keys::last_release(&id))?,
+        owed,
+        settlement: super::depart::settlement_id(session),
+        session: id,
+    })
+}
+
+pub fn loaded(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
+    session::edit_fenced(tx, &name, fence, |_, session| {
+        if let Some(owned) = session.owned_mut().filter(|owned| owned.stage == Stage::Loading) {
+            owned.stage = Stage::Working;
+        }
+        Ok(())
+    })
+}
+
+pub fn abandon(tx: &mut Tx, name: String, ticket: String) -> Result<()> {
+    let key = keys::ask(tx.me(), &ticket);
+    if tx.bytes(&key).is_some() {
+        tx.delete(&key);
+    }
+    let undone = session::edit_named(tx, &name, |tx, session| {
+        let me = tx.me().to_owned();
+        holds::retain(session, |hold| hold.host != me || hold.id != ticket);
+        if session.handoff().is_some_and(|handoff| handoff.requester.host == me && handoff.ticket == ticket) {
+            return handoff::withdraw(tx, session, "the requester gave up");
+        }
+        let (in_use, idle) = (session.holds.iter().any(|hold| hold.host == me), session.live_run().is_none());
+        match session.owned_mut().filter(|owned| owned.party.host == me && owned.ticket == ticket) {
+            Some(owned) if owned.stage == Stage::Loading || owned.driver == Driver::App || (idle && !in_use) => {
+                handoff::pass_on(tx, session, Evidence::Released, Some("the caller gave up".into()))
+            }
+            Some(owned) if !in_use => {
+                owned.stage = Stage::Leaving;
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    });
+    undone.or_else(|error| if error.is(Code::SessionNotFound) { Ok(()) } else { Err(error) })
+}

@@ -1,0 +1,51 @@
+//! Holds: the set of surfaces that want a session to stay up.
+
+use crate::error::{Code, Recovery, Result};
+use crate::session::{self, Hold, Rest, Session, end, rest};
+use crate::store::Tx;
+
+const MAX_HOLDS: usize = 256;
+
+pub fn hold(tx: &mut Tx, name: String, id: String) -> Result<()> {
+    tx.check().key("hold", &id).done()?;
+    session::edit_named(tx, &name, |tx, session| {
+        end::check_alive(session)?;
+        add(tx, session, &id)
+    })
+}
+
+pub fn unhold(tx: &mut Tx, name: String, id: String) -> Result<()> {
+    session::edit_named(tx, &name, |tx, session| {
+        retain(session, |hold| hold.host != tx.me() || hold.id != id);
+        Ok(())
+    })
+}
+
+pub fn add(tx: &mut Tx, session: &mut Session, id: &str) -> Result<()> {
+    let hold = Hold { host: tx.me().into(), id: id.into() };
+    if session.holds.contains(&hold) {
+        return Ok(());
+    }
+    if session.holds.len() >= MAX_HOLDS {
+        let message = format!("{} already has {MAX_HOLDS} holds", session.label());
+        return Err(Code::CapacityExceeded.recover_by(Recovery::InspectSession, message));
+    }
+    session.holds.push(hold);
+    rest::stay_up(session);
+    if let Some(owned) = session.owned_mut() {
+        owned.let_go = false;
+    }
+    Ok(())
+}
+
+pub fn retain(session: &mut Session, keep: impl FnMut(&Hold) -> bool) {
+    let held = !session.holds.is_empty();
+    session.holds.retain(keep);
+    let last_went = held && session.holds.is_empty();
+    if let Some(owned) = session.owned_mut().filter(|_| last_went) {
+        owned.let_go = true;
+        if let Rest::Idle { .. } = owned.rest {
+            owned.rest = Rest::Up;
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Who holds a session, and how it changes hands.
+
+pub mod acquire;
+pub mod depart;
+pub mod fence;
+pub mod handoff;
+pub mod holds;
+
+use crate::contract::{Evidence, Liveness};
+use crate::error::Result;
+use crate::session::Session;
+use crate::store::Tx;
+
+/// Removes dead hosts from a session. Only evidence of death counts: `unknown` changes nothing.
+pub fn recover(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    holds::retain(session, |hold| tx.liveness(&hold.host) != Liveness::Dead);
+    let owner_died = session.owned().is_some_and(|owned| tx.liveness(&owned.party.host) == Liveness::Dead);
+    handoff::lapse(tx, session)?;
+    if owner_died { handoff::pass_on(tx, session, Evidence::OwnerDead, None) } else { Ok(()) }
+}
+
+pub fn watch_owner(tx: &mut Tx, session: &Session) {
+    if let Some(owned) = session.owned() {
+        tx.watch(&owned.party.host);
+    }
+}

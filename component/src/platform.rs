@@ -1,0 +1,22 @@
+//! The component's imports, as a trait, so that the simulator can stand in for a host.
+
+use crate::contract::{Agent, Context, Effect, Entry, Liveness, Range, Subject};
+
+/// One method for each import in `wit/imports.wit`, which documents them.
+pub trait Platform {
+    fn get(&mut self, key: &str) -> Option<Vec<u8>>;
+    fn scan(&mut self, range: &Range) -> Vec<Entry>;
+    fn put(&mut self, key: &str, value: &[u8]);
+    fn delete(&mut self, key: &str);
+
+    fn current(&mut self) -> Context;
+    fn random(&mut self) -> (u64, u64);
+    fn agents(&mut self) -> Vec<Agent>;
+    fn has_directory(&mut self, path: &str) -> bool;
+    fn has_program(&mut self, agent: &Agent, cwd: &str) -> bool;
+
+    fn request(&mut self, effect: &Effect);
+    fn probe(&mut self, subject: &Subject) -> Liveness;
+    fn watch(&mut self, subject: &Subject);
+    fn awaits_work(&mut self, session: &str, fence: u64) -> bool;
+}

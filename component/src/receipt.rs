@@ -1,0 +1,47 @@
+//! Retries converge: the one place where a key's first answer is stored and given again.
+
+use crate::error::{Code, Result};
+use crate::store::Tx;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    digest: String,
+    /// Read only once the digest matches, since another operation's answer has another shape.
+    answer: Box<RawValue>,
+}
+
+pub enum Once<T> {
+    First(T),
+    Replayed(T),
+}
+
+impl<T> Once<T> {
+    /// The answer, and whether it is a replay.
+    pub fn split(self) -> (T, bool) {
+        match self {
+            Self::First(answer) => (answer, false),
+            Self::Replayed(answer) => (answer, true),
+        }
+    }
+}
+
+/// Does `work` unless `record` already holds the answer for the same content.
+pub fn once<T: Serialize + DeserializeOwned>(
+    tx: &mut Tx,
+    record: &str,
+    digest: String,
+    work: impl FnOnce(&mut Tx) -> Result<T>,
+) -> Result<Once<T>> {
+    if let Some(stored) = tx.get::<Stored>(record)? {
+        if stored.digest != digest {
+            return Err(Code::RequestKeyReused.error("this key was already used for different content"));
+        }
+        return crate::store::codec::decode(record, stored.answer.get().as_bytes()).map(Once::Replayed);
+    }
+    let answer = work(tx)?;
+    let raw = serde_json::value::to_raw_value(&answer).map_err(|error| Code::Internal.error(error.to_string()))?;
+    tx.put(record, &Stored { digest, answer: raw });
+    Ok(Once::First(answer))
+}

@@ -1,0 +1,99 @@
+//! One life of an agent.
+//!
+//! | From | To | When |
+//! |---|---|---|
+//! | none | reserved | there is work, and room |
+//! | reserved | starting | the host reports that it is about to start it |
+//! | starting | ready | it resumed the right conversation |
+//! | any | detached | it is parked, overdue or killed, or its owner goes |
+//! | detached | none | its tree is seen to be gone |
+//! | detached | lost | nothing can tell whether its tree is gone |
+//! | lost | none | `force`, or later proof |
+//!
+//! A session's record has room for one run, so the next starts only when this one is cleared.
+
+pub mod report;
+pub mod room;
+pub mod start;
+pub mod turn;
+pub mod work;
+
+use crate::contract::*;
+use crate::error::Result;
+use crate::ledger;
+use crate::session::{Phase, Run, Session, Stage, intent};
+use crate::store::Tx;
+
+pub fn detach(session: &mut Session, reason: &str) {
+    if session.live_run().is_some()
+        && let Some(run) = &mut session.run
+    {
+        run.phase = Phase::Detached { reason: reason.into(), forced: false };
+    }
+}
+
+/// Detaches the run, and accepts its end without proof if none can be had.
+pub fn force(session: &mut Session, reason: &str) {
+    if let Some(run) = &mut session.run {
+        run.phase = Phase::Detached { reason: reason.into(), forced: true };
+    }
+}
+
+/// When the spawn claim of a serving host that has never started anything here expires.
+pub fn open_claim(session: &Session) -> Option<u64> {
+    let owned = session.owned()?;
+    let unused = owned.stage == Stage::Adopted && owned.handoff.is_none() && session.holds.is_empty();
+    match session.run.as_ref()?.phase {
+        Phase::Reserved { until_ms } if unused => Some(until_ms),
+        _ => None,
+    }
+}
+
+/// A run with no supervised tree lives in its host, and ends with it.
+pub fn liveness(tx: &mut Tx, run: &Run) -> Liveness {
+    match &run.tree {
+        Some(tree) => tx.platform.probe(&Subject::Tree(tree.clone())),
+        None => tx.liveness(&run.host),
+    }
+}
+
+/// Ends and clears a run that no owner is going to report on.
+pub fn sweep(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let Some(run) = session.run.as_ref().filter(|_| session.live_run().is_none()) else { return Ok(()) };
+    let forced = matches!(run.phase, Phase::Detached { forced: true, .. });
+    if !forced
+        && run.phase != Phase::Lost
+        && session.owned_by(&run.host).is_some_and(|owned| owned.stage != Stage::Loading)
+    {
+        return Ok(());
+    }
+    match (liveness(tx, run), &run.tree) {
+        (Liveness::Dead, _) => clear(tx, session, Vec::new()),
+        (Liveness::Alive, Some(tree)) => {
+            tx.platform.watch(&Subject::Tree(tree.clone()));
+            tx.request(intent::stop(session, run));
+            Ok(())
+        }
+        _ if forced => {
+            tx.request(intent::stop(session, run));
+            clear(tx, session, Vec::new())
+        }
+        (Liveness::Alive, None) => Ok(()),
+        (Liveness::Unknown, _) => {
+            lose(session);
+            Ok(())
+        }
+    }
+}
+
+fn lose(session: &mut Session) {
+    if let Some(run) = &mut session.run {
+        run.phase = Phase::Lost;
+    }
+}
+
+fn clear(tx: &mut Tx, session: &mut Session, ended: Vec<String>) -> Result<()> {
+    let Some(run) = session.run.take() else { return Ok(()) };
+    let reason = if let Phase::Detached { reason, .. } = run.phase { Some(reason) } else { None };
+    ledger::append(tx, session, EventBody::RunEnded(RunEvent { run: run.token, reason, ended })).map(drop)
+}

@@ -1,0 +1,120 @@
+//! What a host saw of a run or a turn. Anything late or repeated changes nothing.
+
+use super::{start, turn};
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::ownership::fence;
+use crate::session::{self, Phase, Session, Stage};
+use crate::store::Tx;
+use crate::validate::clip;
+use crate::{delegation, digest};
+
+const ENDED_NAMED: usize = 32;
+
+pub fn report(tx: &mut Tx, report: Observations) -> Result<Heard> {
+    let id = session::id_of(tx, &report.session)?;
+    session::edit(tx, &id, |tx, session| {
+        let is_run = |session: &Session| session.run.as_ref().map(|run| &run.token) == report.run.as_ref();
+        let fenced = fence::check(tx, session, report.fence);
+        for observation in report.seen {
+            let current = fenced.is_ok() && is_run(session) && session.run.as_ref() == session.live_run();
+            let in_turn =
+                current && report.turn.is_some() && session.turn.as_ref().map(|turn| turn.number) == report.turn;
+            match observation {
+                // An exit only ever clears the run that it names, so it is heard under any fence.
+                Observation::Exited(exit) => {
+                    if is_run(session) && session.run.as_ref().is_some_and(|run| run.host == tx.me()) {
+                        exited(tx, session, exit)?;
+                    }
+                    return heard(tx, session, report.turn);
+                }
+                Observation::Starting(_)
+                | Observation::Prepared(_)
+                | Observation::Supervised(_)
+                | Observation::Ready(_) => {
+                    fenced.clone()?;
+                    if !current || report.run.is_none() {
+                        return Err(Code::StaleFence.error(format!("this run of {} is over", session.label())));
+                    }
+                    of_start(tx, session, observation)?;
+                }
+                _ if in_turn => of_turn(tx, session, observation)?,
+                _ => {}
+            }
+        }
+        fenced?;
+        heard(tx, session, report.turn)
+    })
+}
+
+fn heard(tx: &mut Tx, session: &Session, number: Option<u64>) -> Result<Heard> {
+    Ok(match (session.turn.as_ref().filter(|turn| Some(turn.number) == number), number) {
+        (Some(turn), _) => Heard { output_full: turn.room_bytes.is_none(), outcome: None },
+        (None, Some(number)) => Heard { output_full: true, outcome: turn::outcome_of(tx, session, number)? },
+        (None, None) => Heard { output_full: true, outcome: None },
+    })
+}
+
+fn of_start(tx: &mut Tx, session: &mut Session, observation: Observation) -> Result<()> {
+    let Some(run) = &mut session.run else { return Ok(()) };
+    match (observation, &run.phase) {
+        (Observation::Starting(capability), Phase::Reserved { .. }) => {
+            run.capability = Some(digest::of_text(&capability));
+            run.phase = Phase::Starting { until_ms: tx.now + tx.settings.start_timeout_ms };
+            if let Some(owned) = session.owned_mut().filter(|owned| owned.stage == Stage::Adopted) {
+                owned.stage = Stage::Working;
+            }
+        }
+        (_, Phase::Reserved { .. }) => return Err(Code::InvalidRequest.at("seen", "must begin with `starting`")),
+        (Observation::Prepared(path), Phase::Starting { .. }) => delegation::workspace::prepared(tx, session, path)?,
+        (Observation::Supervised(tree), _) => {
+            if *run.tree.get_or_insert_with(|| tree.clone()) != tree {
+                return Err(Code::InvalidRequest.at("seen", "a run has one supervised process tree"));
+            }
+        }
+        (Observation::Ready(conversation), Phase::Starting { .. }) => start::ready(tx, session, conversation)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn of_turn(tx: &mut Tx, session: &mut Session, observation: Observation) -> Result<()> {
+    match observation {
+        Observation::Submitted => turn::delivered(session, CommandState::Submitted),
+        Observation::Acknowledged => turn::delivered(session, CommandState::Acknowledged),
+        Observation::Output(output) => turn::output(tx, session, output)?,
+        Observation::Finished(finish) => turn::finish(tx, session, finish)?,
+        Observation::Undelivered(cause) => {
+            if turn::undo(tx, session)?
+                && let Some(cause) = cause
+            {
+                super::detach(session, "it could not be given its input");
+                start::failed(tx, session, cause)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn exited(tx: &mut Tx, session: &mut Session, Exit { failure, mut ended }: Exit) -> Result<()> {
+    let reason = failure.as_ref().map_or_else(|| "it exited".into(), |failure| clip(failure.message.clone()));
+    let phase = session.live_run().map(|run| run.phase.clone());
+    super::detach(session, &reason);
+    match phase {
+        Some(Phase::Ready) => {
+            turn::conclude(tx, session, Outcome::Failed, Some(format!("the agent is gone: {reason}")))?
+        }
+        Some(_) => start::failed(tx, session, failure.unwrap_or_else(|| Code::StartFailed.error(reason)))?,
+        None => {}
+    }
+    // The host's word is enough for what ran inside it. For a tree, only the kernel's is.
+    let Some(run) = &session.run else { return Ok(()) };
+    let forced = matches!(run.phase, Phase::Detached { forced: true, .. });
+    if run.tree.is_some() && !forced && super::liveness(tx, run) != Liveness::Dead {
+        super::lose(session);
+        return Ok(());
+    }
+    ended.truncate(ENDED_NAMED);
+    super::clear(tx, session, ended.into_iter().map(clip).collect())
+}

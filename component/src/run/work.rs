@@ -1,0 +1,112 @@
+//! What an owner does next with a session. It runs at the end of every edit that the owner makes.
+
+use super::{start, turn};
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::inbox::{self, queue};
+use crate::ownership::{depart, handoff};
+use crate::session::{self, Phase, Session, Stage, rest};
+use crate::store::Tx;
+
+pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    meet_deadlines(tx, session)?;
+    depart::drain(tx, session)?;
+    handoff::drain(tx, session);
+    if !take_work(tx, session)?
+        && let Some(owned) = session.owned_mut()
+    {
+        owned.waiting_ms = None;
+    }
+    rest::advance(tx, session)?;
+    depart::follow(session);
+    Ok(())
+}
+
+fn meet_deadlines(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let now = tx.now;
+    session.inbox.retry_ms.take_if(|at_ms| *at_ms <= now);
+    if session.turn.as_ref().and_then(|turn| turn.deadline_ms).is_some_and(|at_ms| at_ms <= now) {
+        turn::stop(tx, session, Outcome::Stopped, "its deadline passed");
+    }
+    if session.turn.as_ref().and_then(|turn| turn.stopping.as_ref()).is_some_and(|stopping| stopping.until_ms <= now) {
+        turn::conclude(tx, session, Outcome::Stopped, None)?;
+        super::detach(session, "it did not stop its turn");
+    }
+    match session.run.as_ref().map(|run| &run.phase) {
+        // Nothing can start under the old token now, so the claim is simply made again.
+        Some(Phase::Reserved { until_ms }) if *until_ms <= now => session.run = None,
+        Some(Phase::Starting { until_ms }) if *until_ms <= now => {
+            super::detach(session, "it was not ready in time");
+            start::failed(tx, session, Code::StartFailed.error("it was not ready in time"))?;
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn takes_work(session: &Session) -> Option<Driver> {
+    let owned = session.owned()?;
+    let open = matches!(owned.stage, Stage::Adopted | Stage::Working) && owned.handoff.is_none();
+    (open && session.turn.is_none()).then_some(owned.driver)
+}
+
+/// Takes the next command, if it can start. True if that went as far as asking for room for a run.
+fn take_work(tx: &mut Tx, session: &mut Session) -> Result<bool> {
+    while let Some(driver) = takes_work(session) {
+        queue::expire(tx, session)?;
+        let asked =
+            driver == Driver::Tenure || (session.may_start() && tx.platform.awaits_work(&session.id, session.fence));
+        if !session.may_start() || !asked {
+            break;
+        }
+        let Some(next) = queue::first(tx, session)? else { break };
+        match (driver, next.is_input, session.run.as_ref().map(|run| &run.phase)) {
+            (Driver::App, true, None) | (Driver::Tenure, true, Some(Phase::Ready)) => {
+                turn::begin(tx, session, next.id)?
+            }
+            (Driver::App, false, _) => return offer(tx, session, next.id).map(|()| false),
+            (Driver::Tenure, false, _) => {
+                let refusal = Code::CommandRejected.error("the session's owner takes only input");
+                inbox::reject(tx, session, next.id, refusal)?;
+            }
+            (Driver::Tenure, true, None) => {
+                let pending = session.inbox.pending;
+                start::reserve(tx, session)?;
+                if session.inbox.pending == pending {
+                    return Ok(session.inbox.retry_ms.is_none());
+                }
+            }
+            (_, true, Some(_)) => break,
+        }
+    }
+    Ok(false)
+}
+
+/// An app's command needs no claim, because it is resolved in the same transaction as its effect.
+fn offer(tx: &mut Tx, session: &Session, command: u64) -> Result<()> {
+    if let Command::App(AppCommand { kind, payload }) = inbox::content_of(tx, session, command)? {
+        tx.request(Effect::Offer(Offer { session: session.id.clone(), fence: session.fence, command, kind, payload }));
+    }
+    Ok(())
+}
+
+pub fn poll(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
+    session::edit_fenced(tx, &name, fence, |_, _| Ok(()))
+}
+
+pub fn start_turn(tx: &mut Tx, name: String, fence: u64, parts: Vec<Part>) -> Result<Started> {
+    tx.check().parts(&parts).done()?;
+    session::edit_fenced(tx, &name, fence, |tx, session| {
+        if session.turn.is_some() {
+            return Err(Code::TurnActive.error(format!("{} already has a turn running", session.label())));
+        }
+        if session.owned().is_none_or(|owned| owned.driver != Driver::App || owned.stage != Stage::Working) {
+            return Err(Code::InvalidRequest.at("session", "only an app that drives a session can start a turn in it"));
+        }
+        let input = Command::Submit(Input { parts, interrupt: false, timeout_ms: None });
+        let id = inbox::send::enqueue(tx, session, &input, None)?;
+        turn::begin(tx, session, id)?;
+        turn::delivered(session, CommandState::Acknowledged);
+        Ok(Started { turn: session.turns, input: id })
+    })
+}

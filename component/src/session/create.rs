@@ -1,0 +1,175 @@
+//! Making a session, and changing what it was made with.
+
+use super::*;
+use crate::contract::*;
+use crate::digest;
+
+const METADATA_BYTES: u64 = 1 << 20;
+const CONVERSATION_BYTES: u64 = 1024;
+
+pub fn create(tx: &mut Tx, name: Option<String>, options: SessionOptions) -> Result<SessionInfo> {
+    check(tx, name.as_deref(), &options)?;
+    let recipe = resolve(tx, &options)?;
+    if let Some(name) = &name
+        && let Some(id) = tx.get::<String>(&keys::name(&digest::nfc(name)))?
+    {
+        let existing = find(tx, &id)?;
+        end::check_alive(&existing)?;
+        if super::recipe(tx, &id)?.origin != recipe.origin {
+            return Err(name_taken(name));
+        }
+        return view::of(tx, &existing);
+    }
+    let mut session = begin(tx, name, recipe, options.metadata)?;
+    introduce(tx, &mut session)?;
+    save(tx, None, &mut session)?;
+    view::of(tx, &session)
+}
+
+pub fn check(tx: &mut Tx, name: Option<&str>, options: &SessionOptions) -> Result<()> {
+    let mut check = tx.check();
+    if let Some(name) = name {
+        check.name("name", name);
+    }
+    if let Some(cwd) = &options.cwd {
+        check.path("cwd", cwd);
+    }
+    if let Some(AgentChoice::Recipe(agent)) = &options.agent {
+        check.agent("agent", agent);
+    }
+    if let Some(metadata) = &options.metadata {
+        check.json("metadata", metadata, METADATA_BYTES);
+    }
+    if let Some(conversation) = &options.conversation {
+        check.size("conversation", conversation.len(), CONVERSATION_BYTES).printable("conversation", conversation, "");
+    }
+    check.done()
+}
+
+/// The recipe that options stand for on this host.
+pub fn resolve(tx: &mut Tx, options: &SessionOptions) -> Result<Recipe> {
+    let cwd = absolute(&tx.context.cwd, options.cwd.as_deref());
+    let agent = options.agent.as_ref().map(|choice| choose(tx, choice)).transpose()?;
+    check_runnable(tx, &cwd, agent.as_ref())?;
+    Ok(Recipe {
+        origin: digest::of(&(&cwd, options)),
+        cwd,
+        agent,
+        conversation: options.conversation.clone(),
+        prompted: options.conversation.is_some(),
+        on_failure: options.on_failure.unwrap_or(OnFailure::Proceed),
+        forbid_force: options.forbid_force,
+        user: tx.context.user.clone(),
+        created_ms: tx.now,
+    })
+}
+
+/// The recipe of a session that exists, with the agent and the directory that `options` name.
+pub fn amended(tx: &mut Tx, id: &str, options: &SessionOptions) -> Result<Recipe> {
+    let mut recipe = recipe(tx, id)?;
+    if let Some(cwd) = &options.cwd {
+        recipe.cwd = absolute(&tx.context.cwd, Some(cwd));
+    }
+    if let Some(choice) = &options.agent {
+        recipe.agent = Some(choose(tx, choice)?);
+    }
+    Ok(recipe)
+}
+
+pub fn absolute(base: &str, path: Option<&str>) -> String {
+    match path {
+        None | Some(".") => base.into(),
+        Some(path) if path.starts_with(['/', '\\']) || matches!(path.get(1..3), Some(":\\" | ":/")) => path.into(),
+        Some(path) => format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches("./")),
+    }
+}
+
+fn choose(tx: &mut Tx, choice: &AgentChoice) -> Result<Agent> {
+    match choice {
+        AgentChoice::Recipe(agent) => Ok(agent.clone()),
+        AgentChoice::Named(name) => named_agent(tx, "agent", name),
+    }
+}
+
+pub fn named_agent(tx: &mut Tx, field: &str, name: &str) -> Result<Agent> {
+    let agents = tx.platform.agents();
+    let Some(agent) = agents.iter().find(|agent| agent.name.as_deref() == Some(name)) else {
+        let names: Vec<_> = agents.iter().filter_map(|agent| agent.name.as_deref()).collect();
+        let known = if names.is_empty() { "none is".into() } else { format!("these are: {}", names.join(", ")) };
+        return Err(Code::AgentNotFound.at(field, format!("no agent {} is configured; {known}", quote(name))));
+    };
+    tx.check().agent(field, agent).done()?;
+    Ok(agent.clone())
+}
+
+/// Whether this host could start the agent in `cwd`.
+pub fn check_runnable(tx: &mut Tx, cwd: &str, agent: Option<&Agent>) -> Result<()> {
+    if !tx.platform.has_directory(cwd) {
+        return Err(Code::CwdMissing.at("cwd", format!("{cwd} is not a directory")));
+    }
+    let Some(agent) = agent else { return Ok(()) };
+    if !tx.context.runtimes.contains(&agent.runtime) {
+        let reason =
+            format!("there is no runtime {}; there is {}", quote(&agent.runtime), tx.context.runtimes.join(", "));
+        return Err(Code::AgentNotFound.at("agent.runtime", reason));
+    }
+    match agent.command.first() {
+        Some(program) if !tx.platform.has_program(agent, cwd) => {
+            Err(Code::AgentNotFound.at("agent.command", format!("the program {} was not found", quote(program))))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn name_taken(name: &str) -> Error {
+    Code::SessionExists.at("name", format!("{} is taken by another session", quote(name)))
+}
+
+/// A new session, which is not stored until it is saved.
+pub fn begin(tx: &mut Tx, name: Option<String>, recipe: Recipe, metadata: Option<Json>) -> Result<Session> {
+    let name = name.map(|name| digest::nfc(&name));
+    if let Some(name) = name.as_ref().filter(|name| tx.bytes(&keys::name(name)).is_some()) {
+        return Err(name_taken(name));
+    }
+    // The time comes first so that ids sort by age.
+    let (now, random) = (tx.now & 0xfff_ffff_ffff, tx.token());
+    let id = format!("s_{now:011x}{}", &random[..13]);
+    tx.put(&keys::recipe(&id), &recipe);
+    if let Some(metadata) = metadata {
+        tx.put(&keys::metadata(&id), &metadata);
+    }
+    Ok(Session {
+        id,
+        name,
+        fence: 0,
+        head: 0,
+        turns: 0,
+        runtime: recipe.agent.map(|agent| agent.runtime),
+        tenure: Tenure::Free,
+        inbox: Inbox::default(),
+        turn: None,
+        run: None,
+        holds: Vec::new(),
+        child: None,
+        base: None,
+    })
+}
+
+/// Writes a new session's first event.
+pub fn introduce(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let created = CreatedEvent {
+        name: session.name.clone(),
+        parent: session.child.as_ref().map(|child| child.parent().into()),
+        forked_from: session.base.as_ref().map(|base| base.session.clone()),
+    };
+    ledger::append(tx, session, EventBody::Created(created)).map(drop)
+}
+
+pub fn set_metadata(tx: &mut Tx, name: String, fence: Option<u64>, metadata: Json) -> Result<()> {
+    tx.check().json("metadata", &metadata, METADATA_BYTES).done()?;
+    edit_named(tx, &name, |tx, session| {
+        fence.map_or(Ok(()), |fence| ownership::fence::check(tx, session, fence))?;
+        tx.put(&keys::metadata(&session.id), &metadata);
+        Ok(())
+    })
+}

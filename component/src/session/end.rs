@@ -1,0 +1,55 @@
+//! Killing and deleting.
+
+use super::*;
+use crate::contract::{Evidence, Outcome};
+
+const MAX_GROUP: u64 = 1000;
+
+pub fn check_alive(session: &Session) -> Result<()> {
+    if session.is_killed() { Err(Code::SessionKilled.error(format!("{} is killed", session.label()))) } else { Ok(()) }
+}
+
+pub fn kill_group(tx: &mut Tx, names: Vec<String>) -> Result<()> {
+    tx.check().at_most("sessions", names.len(), MAX_GROUP, "sessions").done()?;
+    names.iter().try_for_each(|name| edit_named(tx, name, kill))
+}
+
+pub fn kill(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    if session.is_killed() {
+        return Ok(());
+    }
+    run::turn::end(tx, session, Outcome::Stopped, Some("the session was killed".into()))?;
+    let refusal = Code::SessionKilled.error(format!("{} was killed before this could start", session.label()));
+    while let Some(next) = inbox::queue::first(tx, session)? {
+        inbox::reject(tx, session, next.id, refusal.clone())?;
+    }
+    // No run follows this one, so nothing has to wait for proof of its end.
+    run::force(session, "killed");
+    let by = tx.context.party.clone();
+    ownership::fence::release(tx, session, Evidence::Forced, Some(by), Some("the session was killed".into()))?;
+    session.tenure = Tenure::Killed { at_ms: tx.now };
+    session.holds.clear();
+    session.inbox.held_by = None;
+    ledger::append(tx, session, EventBody::Killed)?;
+    run::sweep(tx, session)
+}
+
+pub fn halt(tx: &mut Tx, name: String, turn: Option<u64>) -> Result<bool> {
+    let session = find(tx, &name)?;
+    let aimed = turn.is_none() || turn == session.turn.as_ref().map(|turn| turn.number);
+    let run = session.run.as_ref().filter(|run| aimed && (run.tree.is_some() || run.host == tx.me()));
+    if let Some(run) = run {
+        tx.request(intent::stop(&session, run));
+    }
+    Ok(run.is_some())
+}
+
+pub fn delete(tx: &mut Tx, name: String) -> Result<()> {
+    let id = find(tx, &name)?.id;
+    edit(tx, &id, kill)?;
+    delegation::close::with_descendants(tx, &id, Unbound::Closed)?;
+    edit(tx, &id, |_, session| {
+        session.tenure = Tenure::Deleted;
+        Ok(())
+    })
+}

@@ -1,0 +1,77 @@
+//! Frees the records of deleted sessions, a bounded number at a time.
+
+use super::*;
+use crate::contract::Collected;
+
+const SESSIONS_PER_STEP: u32 = 64;
+const RECORDS_PER_STEP: usize = 2048;
+const BYTES_PER_STEP: usize = 16 << 20;
+/// Sorts after every id, so that a step that resumes from it starts at the newest.
+const NEWEST: &str = "~";
+
+pub fn collect(tx: &mut Tx, killed_for_ms: Option<u64>, after: Option<String>) -> Result<Collected> {
+    if let Some(age_ms) = killed_for_ms {
+        let rows = tx.scan(keys::KILLED, None, SESSIONS_PER_STEP);
+        let old: Vec<_> = rows.iter().filter(|row| keys::time_of(&row.key).saturating_add(age_ms) <= tx.now).collect();
+        for row in &old {
+            crate::duties::isolated(tx, &row.key, |tx| end::delete(tx, row.id().into()));
+        }
+        if !old.is_empty() {
+            return Ok(Collected { sessions: 0, next: Some(NEWEST.into()) });
+        }
+    }
+    // Newest first, so that a fork goes before the session whose history it keeps alive.
+    let mut cursor = after.unwrap_or_else(|| NEWEST.into());
+    let rows = tx.scan_back(keys::TRASH, Some(&[keys::TRASH, &cursor].concat()), SESSIONS_PER_STEP);
+    let (mut sessions, mut spent) = (0, (0, 0));
+    for row in &rows {
+        match tx.attempt(|tx| purge(tx, row.id(), &mut spent)) {
+            Ok(Purge::Done) => sessions += 1,
+            Ok(Purge::Partly) => break,
+            Ok(Purge::StillNeeded) | Err(_) => {}
+        }
+        cursor = row.id().into();
+    }
+    Ok(Collected { sessions, next: (!rows.is_empty()).then_some(cursor) })
+}
+
+enum Purge {
+    Done,
+    Partly,
+    StillNeeded,
+}
+
+fn purge(tx: &mut Tx, id: &str, (records, bytes): &mut (usize, usize)) -> Result<Purge> {
+    let session = edit(tx, id, |_, session| Ok(session.clone()))?;
+    let cleaning = session.child.as_ref().is_some_and(|child| matches!(child.home, Home::Cleaning { .. }));
+    if session.run.is_some() || cleaning || tx.first(&keys::forks(id)).is_some() {
+        return Ok(Purge::StillNeeded);
+    }
+    let (record, events, minted) = (keys::session(id), keys::events(id), keys::minted(id));
+    let mut after = None;
+    while *records < RECORDS_PER_STEP && *bytes < BYTES_PER_STEP {
+        let rows = tx.scan(&keys::within(id), after.as_deref(), 256);
+        if rows.is_empty() {
+            if let Some(base) = &session.base {
+                tx.delete(&(keys::forks(&base.session) + id));
+            }
+            tx.delete(&[keys::TRASH, id].concat());
+            tx.delete(&record);
+            return Ok(Purge::Done);
+        }
+        for row in rows {
+            if row.key.starts_with(&events) {
+                ledger::unlist(tx, &row);
+            } else if row.key.starts_with(&minted) {
+                tx.delete(&keys::capability(&row.decode::<String>()?));
+            }
+            if row.key != record {
+                tx.delete(&row.key);
+                *records += 1;
+                *bytes += row.value.len();
+            }
+            after = Some(row.key);
+        }
+    }
+    Ok(Purge::Partly)
+}

@@ -1,0 +1,85 @@
+//! The effects that a session's record implies for the calling host.
+//!
+//! An effect is requested when it becomes implied. Because it follows from stored state alone, it can be requested
+//! again by a host that did not see the change, or does not know whether its commit was stored.
+
+use super::*;
+use crate::contract::{Cancel, CommandState, Delivery, Driver, Effect, Party, Spawn, Standing, Stop};
+
+#[derive(PartialEq)]
+enum Intent<'a> {
+    Stand { fence: u64, driver: Option<Driver>, requester: Option<&'a Party>, departure: Option<u64> },
+    Spawn(&'a str),
+    Deliver(u64),
+    Cancel(u64),
+    Stop(&'a str),
+}
+
+fn intents<'a>(session: &'a Session, me: &str) -> Vec<Intent<'a>> {
+    let owned = session.owned_by(me);
+    let mut all = vec![Intent::Stand {
+        fence: session.fence,
+        driver: owned.map(|owned| owned.driver),
+        requester: owned.and_then(|owned| owned.handoff.as_ref()).map(|handoff| &handoff.requester),
+        departure: owned.filter(|owned| owned.departing).map(|owned| owned.departures),
+    }];
+    if let Some(turn) = session.turn.as_ref().filter(|_| owned.is_some()) {
+        all.extend((turn.delivery == CommandState::Claimed).then_some(Intent::Deliver(turn.number)));
+        all.extend(turn.stopping.is_some().then_some(Intent::Cancel(turn.number)));
+    }
+    match session.run.as_ref().filter(|run| run.host == me) {
+        Some(Run { phase: Phase::Reserved { .. }, token, .. }) => all.push(Intent::Spawn(token)),
+        Some(Run { phase: Phase::Detached { .. }, token, .. }) => all.push(Intent::Stop(token)),
+        _ => {}
+    }
+    all
+}
+
+pub fn request_new(tx: &mut Tx, before: Option<&Session>, session: &Session) -> Result<()> {
+    if [before, Some(session)].into_iter().flatten().all(|state| state.owned_by(tx.me()).is_none()) {
+        return Ok(());
+    }
+    let known = before.map(|before| intents(before, tx.me())).unwrap_or_default();
+    let new: Vec<_> = intents(session, tx.me()).into_iter().filter(|intent| !known.contains(intent)).collect();
+    new.into_iter().try_for_each(|intent| request(tx, session, intent))
+}
+
+/// Brings the calling host up to date with a session.
+pub fn request_all(tx: &mut Tx, id: &str) -> Result<()> {
+    touch(tx, id)?;
+    let session = load(tx, id)?.ok_or_else(|| not_found(id))?;
+    request_again(tx, &session)
+}
+
+pub fn request_again(tx: &mut Tx, session: &Session) -> Result<()> {
+    intents(session, tx.me()).into_iter().try_for_each(|intent| request(tx, session, intent))
+}
+
+fn request(tx: &mut Tx, state: &Session, intent: Intent) -> Result<()> {
+    let (session, fence) = (state.id.clone(), state.fence);
+    let effect = match (intent, &state.turn, &state.run) {
+        (Intent::Stand { fence, driver, requester, departure }, ..) => {
+            let last_release = tx.get(&keys::last_release(&session))?;
+            Effect::Notify(Standing { session, fence, driver, requester: requester.cloned(), departure, last_release })
+        }
+        (Intent::Spawn(run), ..) => {
+            let Recipe { agent: Some(agent), cwd, conversation, .. } = recipe(tx, &session)? else { return Ok(()) };
+            let prepare = delegation::workspace::to_prepare(state);
+            Effect::Spawn(Spawn { session, fence, run: run.into(), agent, cwd, conversation, prepare })
+        }
+        (Intent::Deliver(_), Some(turn), run) => {
+            let parts = ledger::parts_of(tx, &session, turn.started_seq)?;
+            let run = run.as_ref().map(|run| run.token.clone());
+            Effect::Deliver(Delivery { session, fence, run, turn: turn.number, input: turn.input, parts })
+        }
+        (Intent::Cancel(turn), ..) => Effect::Cancel(Cancel { session, turn }),
+        (Intent::Stop(_), _, Some(run)) => stop(state, run),
+        _ => return Ok(()),
+    };
+    tx.request(effect);
+    Ok(())
+}
+
+pub fn stop(session: &Session, run: &Run) -> Effect {
+    Effect::Stop(Stop { session: session.id.clone(), run: run.token.clone(), tree: run.tree.clone() })
+}

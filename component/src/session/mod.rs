@@ -1,0 +1,159 @@
+//! The one gate that every change to a session passes.
+//!
+//! A rule only changes the record. Index keys, effects and wake-ups all follow from the difference between the record
+//! before and after, so no rule can forget one.
+
+pub mod create;
+pub mod end;
+pub mod gc;
+pub mod index;
+pub mod intent;
+pub mod rest;
+pub mod state;
+pub mod view;
+
+use crate::contract::{EventBody, Liveness};
+use crate::error::{Code, Result};
+use crate::store::{Tx, keys};
+use crate::validate::quote;
+use crate::{delegation, inbox, ledger, ownership, run};
+pub use state::*;
+
+/// A change to another session than the one being edited.
+#[derive(PartialEq)]
+pub enum FollowUp {
+    Event { session: String, body: Box<EventBody> },
+    Notice { parent: String, result: Box<crate::contract::ChildResult>, starts_turn: bool },
+    Park(String),
+    AdmitChildren,
+}
+
+pub fn is_id(text: &str) -> bool {
+    text.len() == 26 && text.starts_with("s_") && text.bytes().skip(2).all(|byte| byte.is_ascii_hexdigit())
+}
+
+pub fn not_found(session: &str) -> crate::contract::Error {
+    Code::SessionNotFound.error(format!("there is no session {} in this project", quote(session)))
+}
+
+/// The id that a name or an id stands for.
+pub fn id_of(tx: &mut Tx, session: &str) -> Result<String> {
+    if is_id(session) {
+        return Ok(session.into());
+    }
+    tx.check().name("session", session).done()?;
+    tx.get(&keys::name(&crate::digest::nfc(session)))?.ok_or_else(|| not_found(session))
+}
+
+/// The stored record, even of a deleted session.
+pub fn load(tx: &mut Tx, id: &str) -> Result<Option<Session>> {
+    tx.get(&keys::session(id))
+}
+
+/// A session for reading.
+pub fn find(tx: &mut Tx, session: &str) -> Result<Session> {
+    let id = id_of(tx, session)?;
+    load(tx, &id)?.filter(|found| found.tenure != Tenure::Deleted).ok_or_else(|| not_found(session))
+}
+
+pub fn recipe(tx: &mut Tx, id: &str) -> Result<Recipe> {
+    tx.expect(&keys::recipe(id))
+}
+
+/// Recovers from whatever has died, applies `change`, and moves the session on as far as it can go.
+pub fn edit<T>(tx: &mut Tx, id: &str, change: impl FnOnce(&mut Tx, &mut Session) -> Result<T>) -> Result<T> {
+    if tx.editing.iter().any(|open| open == id) {
+        return Err(Code::Internal.error("a session was opened twice in one call"));
+    }
+    let before: Session = tx.open(&keys::session(id))?.ok_or_else(|| not_found(id))?;
+    let mut session = before.clone();
+    tx.editing.push(id.into());
+    let answer = recover(tx, &mut session).and_then(|()| change(tx, &mut session));
+    tx.editing.pop();
+    let answer = answer?;
+    save(tx, Some(&before), &mut session)?;
+    Ok(answer)
+}
+
+/// Edits a session that a caller named.
+pub fn edit_named<T>(tx: &mut Tx, name: &str, change: impl FnOnce(&mut Tx, &mut Session) -> Result<T>) -> Result<T> {
+    let id = id_of(tx, name)?;
+    edit(tx, &id, |tx, session| match session.tenure {
+        Tenure::Deleted => Err(not_found(name)),
+        _ => change(tx, session),
+    })
+}
+
+/// Edits a session as its owner.
+pub fn edit_fenced<T>(
+    tx: &mut Tx,
+    name: &str,
+    fence: u64,
+    change: impl FnOnce(&mut Tx, &mut Session) -> Result<T>,
+) -> Result<T> {
+    edit_named(tx, name, |tx, session| {
+        ownership::fence::check(tx, session, fence)?;
+        change(tx, session)
+    })
+}
+
+pub fn touch(tx: &mut Tx, id: &str) -> Result<()> {
+    edit(tx, id, |_, _| Ok(()))
+}
+
+fn recover(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    ownership::recover(tx, session)?;
+    run::sweep(tx, session)?;
+    inbox::queue::expire(tx, session)
+}
+
+/// Stores a session, new or changed, with everything that follows from it.
+pub fn save(tx: &mut Tx, before: Option<&Session>, session: &mut Session) -> Result<()> {
+    delegation::slots::follow(tx, session);
+    if session.owned_by(tx.me()).is_some_and(|owned| owned.stage != Stage::Loading) {
+        run::work::advance(tx, session)?;
+        delegation::slots::follow(tx, session);
+    }
+    if before == Some(&*session) {
+        return Ok(());
+    }
+    tx.put(&keys::session(&session.id), session);
+    tx.wake(&session.id);
+    // A commit moves only the head, on which no index and no effect depends.
+    if before.is_some_and(|before| Session { head: session.head, ..before.clone() } == *session) {
+        return Ok(());
+    }
+    index::update(tx, before, session)?;
+    intent::request_new(tx, before, session)?;
+    poke_owner(tx, before, session);
+    Ok(())
+}
+
+/// Has the host that owned the session look at what someone else did to it.
+fn poke_owner(tx: &mut Tx, before: Option<&Session>, session: &Session) {
+    let Some(owned) = before.and_then(Session::owned) else { return };
+    let host = &owned.party.host;
+    if host != tx.me() && tx.liveness(host) != Liveness::Dead {
+        tx.put(&(keys::pokes(host) + &session.id), &());
+        tx.wake(host);
+    }
+}
+
+/// Works off the follow-ups. A damaged or missing session does not hold up the one that caused them.
+pub fn follow_up(tx: &mut Tx) -> Result<()> {
+    while let Some(next) = tx.follow_ups.pop_front() {
+        let done = tx.attempt(|tx| match next {
+            FollowUp::Event { session, body } => edit(tx, &session, |tx, s| ledger::append(tx, s, *body).map(drop)),
+            FollowUp::Notice { parent, result, starts_turn } => {
+                edit(tx, &parent, |tx, parent| delegation::results::notify(tx, parent, *result, starts_turn))
+            }
+            FollowUp::Park(id) => edit(tx, &id, rest::park_if_idle),
+            FollowUp::AdmitChildren => delegation::slots::admit(tx),
+        });
+        match done {
+            Err(error) if !error.is(Code::StoreCorrupt) && !error.is(Code::SessionNotFound) => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! How a session that Tenure drives comes to rest.
+//!
+//! | From | To | When |
+//! |---|---|---|
+//! | up | idle | no work and no hold |
+//! | idle | parking | `park_after_ms` passes, or someone asks |
+//! | idle | parked | the last hold went, and `hold_grace_ms` passes |
+//! | parking | parked | `park_window_ms` passes: the run is detached |
+//! | any | up | work arrives; or a hold, unless parked |
+//!
+//! A parked session that nobody holds is released once its run has exited.
+
+use super::*;
+use crate::contract::Driver;
+
+pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let (busy, held, id) = (session.is_busy(), !session.holds.is_empty(), session.id.clone());
+    let Some(owned) = session.owned_mut().filter(|owned| owned.driver == Driver::Tenure) else { return Ok(()) };
+    let period = if owned.let_go { tx.settings.hold_grace_ms } else { tx.settings.park_after_ms };
+    let idle = Rest::Idle { until_ms: tx.now + period };
+    owned.rest = match owned.rest {
+        _ if busy => Rest::Up,
+        Rest::Parked => Rest::Parked,
+        _ if owned.handoff.is_some() || owned.stage == Stage::Leaving => Rest::Up,
+        Rest::Up | Rest::Idle { .. } if held => Rest::Up,
+        Rest::Up => idle,
+        Rest::Idle { until_ms } | Rest::Parking { until_ms } if tx.now < until_ms => owned.rest,
+        // The owner is who starts the children, so it stays for them.
+        Rest::Idle { .. } if delegation::has_busy_descendant(tx, &id) => {
+            Rest::Idle { until_ms: tx.now + period.max(1000) }
+        }
+        Rest::Idle { .. } if !owned.let_go => Rest::Parking { until_ms: tx.now + tx.settings.park_window_ms },
+        Rest::Idle { .. } | Rest::Parking { .. } => return park_now(tx, session),
+    };
+    Ok(())
+}
+
+/// Past the cancel window: detaches the run, which is then disposed of.
+pub fn park_now(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let Some(owned) = session.owned_mut().filter(|owned| owned.rest != Rest::Parked) else { return Ok(()) };
+    owned.rest = Rest::Parked;
+    run::detach(session, "parked");
+    ledger::append(tx, session, EventBody::Parked).map(drop)
+}
+
+/// Parks to make room.
+pub fn park_if_idle(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    if session.is_busy() || session.live_run().is_none() { Ok(()) } else { park_now(tx, session) }
+}
+
+/// Cancels a park that has not yet detached its run. True if there was one.
+pub fn stay_up(session: &mut Session) -> bool {
+    let Some(owned) = session.owned_mut().filter(|owned| owned.rest != Rest::Parked) else { return false };
+    matches!(std::mem::replace(&mut owned.rest, Rest::Up), Rest::Parking { .. })
+}
+
+pub fn park(tx: &mut Tx, name: String) -> Result<()> {
+    edit_named(tx, &name, |tx, session| {
+        end::check_alive(session)?;
+        let (busy, label) = (session.is_busy(), session.label());
+        let Some(owned) = session.owned_mut() else { return Ok(()) };
+        if owned.driver == Driver::App {
+            let message = format!("{label} is driven by {}, so Tenure has no run to park", owned.party.label());
+            return Err(Code::SessionBusy.error(message).naming(&owned.party));
+        }
+        if busy {
+            return Err(Code::TurnActive.error(format!("{label} has work; only an idle session can be parked")));
+        }
+        if matches!(owned.rest, Rest::Up | Rest::Idle { .. }) {
+            owned.rest = Rest::Parking { until_ms: tx.now + tx.settings.park_window_ms };
+        }
+        Ok(())
+    })
+}

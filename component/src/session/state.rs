@@ -1,0 +1,272 @@
+//! A session's record: everything that a decision about it needs, and nothing that grows with its history.
+
+use crate::contract::*;
+use serde::{Deserialize, Serialize};
+
+macro_rules! records {
+    ($($item:item)*) => { $(#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)] $item)* };
+}
+
+records! {
+    pub struct Session {
+        pub id: String,
+        pub name: Option<String>,
+        pub fence: u64,
+        pub head: u64,
+        pub turns: u64,
+        /// The recipe's runtime, here because it decides which hosts are offered the session.
+        pub runtime: Option<String>,
+        pub tenure: Tenure,
+        pub inbox: Inbox,
+        pub turn: Option<Turn>,
+        pub run: Option<Run>,
+        pub holds: Vec<Hold>,
+        pub child: Option<Child>,
+        pub base: Option<Base>,
+    }
+
+    /// What a session was made with. It is apart from the record because it is large and seldom read.
+    pub struct Recipe {
+        pub cwd: String,
+        pub agent: Option<Agent>,
+        pub conversation: Option<String>,
+        /// Whether the conversation holds anything that a fresh start would lose.
+        pub prompted: bool,
+        pub on_failure: OnFailure,
+        pub forbid_force: bool,
+        pub user: String,
+        pub created_ms: u64,
+        /// The digest of the options that made it.
+        pub origin: String,
+    }
+
+    pub enum Tenure {
+        Free,
+        Owned(Box<Owned>),
+        Killed { at_ms: u64 },
+        /// Killed, nameless, and waiting for garbage collection.
+        Deleted,
+    }
+
+    pub struct Owned {
+        pub party: Party,
+        pub ticket: String,
+        pub driver: Driver,
+        pub stage: Stage,
+        pub rest: Rest,
+        pub handoff: Option<Handoff>,
+        /// Whether the host has been told to save and depart, and how many times it has been told.
+        pub departing: bool,
+        pub departures: u64,
+        /// The last hold has gone, so the short grace applies and not the idle period.
+        pub let_go: bool,
+        /// Since when it has waited for room under its host's cap on runs.
+        pub waiting_ms: Option<u64>,
+    }
+
+    #[derive(Copy)]
+    pub enum Stage {
+        /// Granted; no work starts until the app has reloaded its state.
+        Loading,
+        /// Taken by a serving host that has started nothing yet, so another may take over an expired spawn claim.
+        Adopted,
+        Working,
+        Leaving,
+    }
+
+    #[derive(Copy)]
+    pub enum Rest {
+        Up,
+        Idle { until_ms: u64 },
+        /// Work or a hold still cancels it.
+        Parking { until_ms: u64 },
+        Parked,
+    }
+
+    pub struct Handoff {
+        pub requester: Party,
+        pub ticket: String,
+        pub driver: Driver,
+        pub mode: TakeoverMode,
+        pub stage: HandoffStage,
+        pub clock: Clock,
+    }
+
+    #[derive(Copy)]
+    pub enum Clock {
+        Running { until_ms: u64 },
+        Paused { left_ms: u64 },
+    }
+
+    #[derive(Default)]
+    pub struct Inbox {
+        pub accepted: u64,
+        pub pending: u32,
+        pub uncertain: u32,
+        /// When it last stopped being empty.
+        pub since_ms: u64,
+        /// When the first pending command expires.
+        pub expires_ms: Option<u64>,
+        /// When to try again after a failed start.
+        pub retry_ms: Option<u64>,
+        /// The failed input that later ones wait behind, under `on-failure: hold`.
+        pub held_by: Option<u64>,
+    }
+
+    pub struct Turn {
+        pub number: u64,
+        pub input: u64,
+        pub started_seq: u64,
+        /// `claimed`, `submitted` or `acknowledged`.
+        pub delivery: CommandState,
+        pub deadline_ms: Option<u64>,
+        pub stopping: Option<Stopping>,
+        pub chunks: u64,
+        /// How much more output it may have. Absent once its output was truncated.
+        pub room_bytes: Option<u64>,
+        pub epoch: u64,
+    }
+
+    pub struct Stopping {
+        pub outcome: Outcome,
+        pub reason: String,
+        /// When the turn is ended whether or not the agent has stopped.
+        pub until_ms: u64,
+    }
+
+    pub struct Run {
+        pub token: String,
+        pub host: String,
+        pub tree: Option<ProcessId>,
+        /// The hash of its capability.
+        pub capability: Option<String>,
+        pub phase: Phase,
+    }
+
+    pub enum Phase {
+        /// No process exists, and none will unless the host's `starting` is accepted.
+        Reserved { until_ms: u64 },
+        Starting { until_ms: u64 },
+        Ready,
+        /// It takes no more input, and is being ended.
+        Detached { reason: String, forced: bool },
+        /// Its supervisor is gone without proof that its tree is. Only `force` or later proof clears it.
+        Lost,
+    }
+
+    pub struct Hold {
+        pub host: String,
+        pub id: String,
+    }
+
+    /// The session's side of a binding.
+    pub struct Child {
+        /// From the root down to the parent.
+        pub ancestors: Vec<String>,
+        pub key: String,
+        pub place: Place,
+        pub notify: bool,
+        pub epoch: u64,
+        /// The latest epoch whose context the agent is known to have.
+        pub briefed: u64,
+        pub home: Home,
+    }
+
+    #[derive(Copy)]
+    pub enum Place {
+        Dormant { since_ms: u64 },
+        Queued { since_ms: u64 },
+        Active,
+        Unbound(Unbound),
+    }
+
+    #[derive(Copy)]
+    pub enum Unbound {
+        Released,
+        Evicted,
+        /// By the user, so that no retry brings it back.
+        Closed,
+    }
+
+    /// A child's own working directory.
+    pub enum Home {
+        Unprepared { worktree: bool },
+        /// Stored before the directory is made, so that a half-made one is cleaned too.
+        Preparing(Prepared),
+        Ready(Prepared),
+        Cleaning { prepared: Prepared, due_ms: u64, attempts: u32 },
+        None,
+    }
+
+    pub struct Prepared {
+        pub workspace: Workspace,
+        /// Which hosts can remove it.
+        pub cleaner: String,
+    }
+
+    /// The prefix of another session's ledger that a fork starts from.
+    pub struct Base {
+        pub session: String,
+        pub through: u64,
+    }
+}
+
+impl Session {
+    pub fn owned(&self) -> Option<&Owned> {
+        if let Tenure::Owned(owned) = &self.tenure { Some(owned) } else { None }
+    }
+
+    pub fn owned_mut(&mut self) -> Option<&mut Owned> {
+        if let Tenure::Owned(owned) = &mut self.tenure { Some(owned) } else { None }
+    }
+
+    pub fn owned_by(&self, host: &str) -> Option<&Owned> {
+        self.owned().filter(|owned| owned.party.host == host)
+    }
+
+    pub fn handoff(&self) -> Option<&Handoff> {
+        self.owned()?.handoff.as_ref()
+    }
+
+    pub fn is_killed(&self) -> bool {
+        matches!(self.tenure, Tenure::Killed { .. } | Tenure::Deleted)
+    }
+
+    /// Its run, unless that is detached.
+    pub fn live_run(&self) -> Option<&Run> {
+        self.run.as_ref().filter(|run| !matches!(run.phase, Phase::Detached { .. } | Phase::Lost))
+    }
+
+    pub fn run_is_lost(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.phase == Phase::Lost)
+    }
+
+    /// Whether it has input that needs no person before it can start.
+    pub fn has_work(&self) -> bool {
+        self.inbox.pending > 0 && self.inbox.held_by.is_none() && !self.run_is_lost()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.turn.is_some() || self.has_work()
+    }
+
+    /// Its side of a binding that still stands.
+    pub fn bound(&self) -> Option<&Child> {
+        self.child.as_ref().filter(|child| !matches!(child.place, Place::Unbound(_)))
+    }
+
+    /// A child that waits for a slot may not start.
+    pub fn may_start(&self) -> bool {
+        self.has_work() && self.bound().is_none_or(|child| child.place == Place::Active)
+    }
+
+    pub fn label(&self) -> String {
+        format!("session {}", crate::validate::quote(self.name.as_ref().unwrap_or(&self.id)))
+    }
+}
+
+impl Child {
+    pub fn parent(&self) -> &str {
+        self.ancestors.last().map_or("", String::as_str)
+    }
+}

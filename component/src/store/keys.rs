@@ -1,0 +1,109 @@
+//! The layout of a project's keys. A function that ends in a slash gives a prefix.
+//!
+//! What one commit writes lies close together, so that it touches few pages: a session's record follows its events,
+//! and the project's position follows its feed.
+
+/// A number that sorts as text: its count of hex digits, then the digits.
+pub fn number(value: u64) -> String {
+    let digits = format!("{value:x}");
+    format!("{}{digits}", char::from(b'`' + digits.len() as u8))
+}
+
+pub fn parse_number(segment: &str) -> Option<u64> {
+    u64::from_str_radix(segment.get(1..)?, 16).ok()
+}
+
+pub fn at(prefix: impl AsRef<str>, value: u64) -> String {
+    [prefix.as_ref(), &number(value)].concat()
+}
+
+/// An entry of an index that is ordered by time.
+pub fn timed(prefix: impl AsRef<str>, ms: u64, id: &str) -> String {
+    format!("{}/{id}", at(prefix, ms))
+}
+
+pub fn time_of(key: &str) -> u64 {
+    key.rsplit('/').nth(1).and_then(parse_number).unwrap_or(0)
+}
+
+/// The first key after everything under `prefix`.
+pub fn end_of(prefix: &str) -> String {
+    format!("{}0", prefix.trim_end_matches('/'))
+}
+
+macro_rules! keys {
+    ($($(#[$doc:meta])* $name:ident($($arg:ident),*) = $format:literal;)*) => {
+        $($(#[$doc])* pub fn $name($($arg: &str),*) -> String { format!($format) })*
+    };
+}
+
+keys! {
+    /// Everything that belongs to one session.
+    within(id) = "s/{id}/";
+    session(id) = "s/{id}/f";
+    events(id) = "s/{id}/e/";
+    recipe(id) = "s/{id}/recipe";
+    metadata(id) = "s/{id}/meta";
+    last_release(id) = "s/{id}/release";
+    owed(id) = "s/{id}/owed/";
+    commit(id, key) = "s/{id}/c/{key}";
+    /// The event that started each turn.
+    turns(id) = "s/{id}/turn/";
+    summaries(id) = "s/{id}/summary/";
+    forks(id) = "s/{id}/fork/";
+    commands(id) = "s/{id}/i/";
+    contents(id) = "s/{id}/b/";
+    input_key(id, key) = "s/{id}/k/{key}";
+    queue(id) = "s/{id}/q/";
+    uncertain(id) = "s/{id}/uncertain/";
+
+    bindings(parent) = "s/{parent}/binding/";
+    request(parent, key) = "s/{parent}/request/{key}";
+    request_order(parent) = "s/{parent}/request-order/";
+    gone_request(parent, key) = "s/{parent}/gone/request/{key}";
+    gone_binding(parent, key) = "s/{parent}/gone/binding/{key}";
+    gone_order(parent) = "s/{parent}/gone-order/";
+    /// Descendants that have work.
+    busy(ancestor) = "s/{ancestor}/busy/";
+    minted(id) = "s/{id}/minted/";
+    brief(child) = "s/{child}/brief";
+    first_result(child) = "s/{child}/result/first";
+    latest_result(child) = "s/{child}/result/latest";
+
+    name(name) = "name/{name}";
+    capability(hash) = "capability/{hash}";
+    focus(kind, id) = "focus/{kind}/{id}";
+    /// Unowned sessions that have work for a runtime, oldest first.
+    work(runtime) = "work/{runtime}/";
+    cleanups(cleaner) = "clean/{cleaner}/";
+
+    /// Everything that is kept for one host.
+    of_host(host) = "h/{host}/";
+    /// Sessions that name the host as owner, requester or holder.
+    involved(host) = "h/{host}/s/";
+    due(host) = "h/{host}/due/";
+    /// Sessions that another host changed since this one looked.
+    pokes(host) = "h/{host}/poke/";
+    /// Runs that count against the host's cap.
+    runs(host) = "h/{host}/run/";
+    /// Sessions that wait for room under that cap.
+    waiting(host) = "h/{host}/wait/";
+    ask(host, ticket) = "h/{host}/ask/{ticket}";
+}
+
+pub const SESSIONS: &str = "all/";
+pub const HOSTS: &str = "hosts/";
+pub const FEED: &str = "feed/";
+pub const POSITION: &str = "feed0";
+/// Deadlines of unowned sessions, which any host may handle.
+pub const DUE: &str = "due/";
+pub const KILLED: &str = "killed/";
+pub const TRASH: &str = "trash/";
+pub const BINDING_COUNT: &str = "bindings";
+/// Children that hold a slot.
+pub const ACTIVE: &str = "active/";
+/// Children that wait for a slot.
+pub const QUEUED: &str = "queued/";
+pub const DORMANT: &str = "dormant/";
+/// The entries of `work` that are children.
+pub const OFFERS: &str = "offer/";

@@ -1,0 +1,263 @@
+//! One call's view of the store. Writes and effects are held back until the call has succeeded.
+
+pub mod codec;
+pub mod keys;
+
+use crate::Platform;
+use crate::contract::{Context, Effect, Liveness, Range, Subject};
+use crate::error::{Code, Result};
+use crate::session::FollowUp;
+use crate::settings::Settings;
+use crate::validate::Check;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::collections::{BTreeMap, VecDeque};
+
+/// The format that this version writes.
+const FORMAT: u32 = 1;
+/// The one key outside every project.
+const FORMAT_KEY: &str = "format";
+const SCAN_BYTES: u32 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Format {
+    /// A version that writes an earlier format must leave the store alone.
+    oldest_writer: u32,
+}
+
+pub struct Tx<'a> {
+    pub platform: &'a mut dyn Platform,
+    pub context: Context,
+    pub settings: Settings,
+    pub now: u64,
+    /// Changes to other sessions, made once the one being edited is saved.
+    pub follow_ups: VecDeque<FollowUp>,
+    /// The sessions being edited, innermost last.
+    pub editing: Vec<String>,
+    scope: String,
+    stamped: bool,
+    writes: BTreeMap<String, Option<Vec<u8>>>,
+    /// What each write replaced, while an `attempt` is open.
+    undo: Option<Vec<(String, Option<Option<Vec<u8>>>)>>,
+    foreign: BTreeMap<String, codec::Foreign>,
+    effects: Vec<Effect>,
+}
+
+/// A key under a scanned prefix, with its undecoded value.
+pub struct Row {
+    pub key: String,
+    pub value: Vec<u8>,
+}
+
+impl Row {
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        codec::decode(&self.key, &self.value)
+    }
+
+    /// The key's last segment, which in an index is an id.
+    pub fn id(&self) -> &str {
+        self.key.rsplit('/').next().unwrap_or_default()
+    }
+}
+
+impl<'a> Tx<'a> {
+    pub fn begin(platform: &'a mut dyn Platform) -> Result<Self> {
+        let context = platform.current();
+        let format = platform.get(FORMAT_KEY).map(|bytes| codec::decode::<Format>(FORMAT_KEY, &bytes)).transpose()?;
+        if let Some(Format { oldest_writer }) = format
+            && oldest_writer > FORMAT
+        {
+            let message = format!("the store needs format {oldest_writer}, and this version has format {FORMAT}");
+            return Err(Code::StoreTooNew.error(message));
+        }
+        Ok(Self {
+            settings: Settings::read(&context.settings)?,
+            now: context.now_ms,
+            scope: format!("{}/", &crate::digest::of_text(&context.project)[..16]),
+            stamped: format.is_some(),
+            platform,
+            context,
+            follow_ups: VecDeque::new(),
+            editing: Vec::new(),
+            writes: BTreeMap::new(),
+            undo: None,
+            foreign: BTreeMap::new(),
+            effects: Vec::new(),
+        })
+    }
+
+    pub fn finish(self) {
+        if !self.stamped && !self.writes.is_empty() {
+            self.platform.put(FORMAT_KEY, &codec::encode(&Format { oldest_writer: FORMAT }));
+        }
+        for (key, value) in &self.writes {
+            let key = [&*self.scope, key].concat();
+            match value {
+                Some(value) => self.platform.put(&key, value),
+                None => self.platform.delete(&key),
+            }
+        }
+        for effect in &self.effects {
+            self.platform.request(effect);
+        }
+    }
+
+    /// Undoes `work` if it fails, so that the rest of the call can go on.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.undo.replace(Vec::new());
+        let (effects, follow_ups) = (self.effects.len(), self.follow_ups.len());
+        let result = work(self);
+        let undo = std::mem::replace(&mut self.undo, outer).unwrap_or_default();
+        if result.is_err() {
+            self.effects.truncate(effects);
+            self.follow_ups.truncate(follow_ups);
+            for (key, replaced) in undo.into_iter().rev() {
+                match replaced {
+                    Some(value) => self.writes.insert(key, value),
+                    None => self.writes.remove(&key),
+                };
+            }
+        } else if let Some(outer) = &mut self.undo {
+            outer.extend(undo);
+        }
+        result
+    }
+
+    /// The calling host's id.
+    pub fn me(&self) -> &str {
+        &self.context.party.host
+    }
+
+    pub fn check(&self) -> Check {
+        Check::new(self.settings)
+    }
+
+    pub fn token(&mut self) -> String {
+        let (high, low) = self.platform.random();
+        format!("{high:016x}{low:016x}")
+    }
+
+    pub fn liveness(&mut self, host: &str) -> Liveness {
+        if host == self.me() { Liveness::Alive } else { self.platform.probe(&Subject::Host(host.into())) }
+    }
+
+    pub fn watch(&mut self, host: &str) {
+        if host != self.me() {
+            self.platform.watch(&Subject::Host(host.into()));
+        }
+    }
+
+    pub fn request(&mut self, effect: Effect) {
+        self.effects.push(effect);
+    }
+
+    pub fn wake(&mut self, topic: &str) {
+        if !self.effects.iter().rev().take(16).any(|effect| matches!(effect, Effect::Wake(known) if known == topic)) {
+            self.request(Effect::Wake(topic.into()));
+        }
+    }
+
+    pub fn bytes(&mut self, key: &str) -> Option<Vec<u8>> {
+        match self.writes.get(key) {
+            Some(written) => written.clone(),
+            None => self.platform.get(&[&*self.scope, key].concat()),
+        }
+    }
+
+    /// Reads a record that is only ever replaced whole.
+    pub fn get<T: DeserializeOwned>(&mut self, key: &str) -> Result<Option<T>> {
+        self.bytes(key).map(|bytes| codec::decode(key, &bytes)).transpose()
+    }
+
+    /// Reads a record that may be changed and `put` back.
+    pub fn open<T: DeserializeOwned + Serialize>(&mut self, key: &str) -> Result<Option<T>> {
+        let Some(bytes) = self.bytes(key) else { return Ok(None) };
+        let (record, foreign) = codec::decode_keeping(key, &bytes)?;
+        if !foreign.is_empty() {
+            self.foreign.insert(key.into(), foreign);
+        }
+        Ok(Some(record))
+    }
+
+    /// Opens a record that another record says exists.
+    pub fn expect<T: DeserializeOwned + Serialize>(&mut self, key: &str) -> Result<T> {
+        self.open(key)?.ok_or_else(|| Code::StoreCorrupt.error(format!("the record {key} is missing")))
+    }
+
+    pub fn put(&mut self, key: &str, record: &impl Serialize) {
+        self.put_bytes(key, codec::encode(record));
+    }
+
+    pub fn put_bytes(&mut self, key: &str, bytes: Vec<u8>) {
+        let bytes = match self.foreign.get(key) {
+            Some(foreign) => codec::graft(bytes, foreign),
+            None => bytes,
+        };
+        self.write(key, Some(bytes));
+    }
+
+    pub fn delete(&mut self, key: &str) {
+        self.write(key, None);
+    }
+
+    fn write(&mut self, key: &str, value: Option<Vec<u8>>) {
+        let replaced = self.writes.insert(key.into(), value);
+        if let Some(undo) = &mut self.undo {
+            undo.push((key.into(), replaced));
+        }
+    }
+
+    pub fn first(&mut self, prefix: &str) -> Option<Row> {
+        self.scan(prefix, None, 1).pop()
+    }
+
+    /// The next keys under `prefix`, which ends in a slash. Large values make the page shorter than `limit`.
+    pub fn scan(&mut self, prefix: &str, after: Option<&str>, limit: u32) -> Vec<Row> {
+        let start = after.map_or_else(|| prefix.into(), |key| format!("{key}\0"));
+        self.range(start, keys::end_of(prefix), false, limit)
+    }
+
+    /// The keys under `prefix` that come before `before`, last first.
+    pub fn scan_back(&mut self, prefix: &str, before: Option<&str>, limit: u32) -> Vec<Row> {
+        self.range(prefix.into(), before.map_or_else(|| keys::end_of(prefix), Into::into), true, limit)
+    }
+
+    /// Every key of an index whose size a setting bounds.
+    pub fn all(&mut self, prefix: &str) -> Vec<Row> {
+        let mut rows: Vec<Row> = Vec::new();
+        loop {
+            let page = self.scan(prefix, rows.last().map(|row| row.key.as_str()), 256);
+            let short = page.len() < 256 && page.iter().map(|row| row.value.len()).sum::<usize>() < SCAN_BYTES as usize;
+            rows.extend(page);
+            if short {
+                return rows;
+            }
+        }
+    }
+
+    fn range(&mut self, start: String, end: String, reverse: bool, limit: u32) -> Vec<Row> {
+        if start >= end {
+            return Vec::new();
+        }
+        let written: Vec<_> = self.writes.range::<String, _>(&start..&end).collect();
+        // Reading past this call's own deletions keeps a page from coming back empty while keys remain.
+        let deleted = written.iter().filter(|(_, value)| value.is_none()).count() as u32;
+        let range = Range {
+            start: [&*self.scope, &start].concat(),
+            end: [&*self.scope, &end].concat(),
+            reverse,
+            limit: limit + deleted,
+            limit_bytes: if written.is_empty() { SCAN_BYTES } else { u32::MAX },
+        };
+        let stored = self.platform.scan(&range).into_iter();
+        let mut rows: BTreeMap<_, _> =
+            stored.map(|entry| (entry.key[self.scope.len()..].to_owned(), entry.value)).collect();
+        for (key, value) in written {
+            match value {
+                Some(value) => rows.insert(key.clone(), value.clone()),
+                None => rows.remove(key),
+            };
+        }
+        let rows = rows.into_iter().map(|(key, value)| Row { key, value });
+        if reverse { rows.rev().take(limit as usize).collect() } else { rows.take(limit as usize).collect() }
+    }
+}

@@ -1,0 +1,181 @@
+//! Checks on what callers send. They gather every issue, so that one correction is enough.
+
+use crate::contract::{Agent, Input, Issue, Part};
+use crate::error::{Code, Result};
+use crate::settings::{MAX_MS, Settings};
+use unicode_normalization::char::is_combining_mark;
+
+const NAME_BYTES: u64 = 128;
+const PATH_BYTES: u64 = 4096;
+const RECIPE_BYTES: u64 = 256 * 1024;
+const MAX_PARTS: usize = 1024;
+const REASON_BYTES: usize = 4096;
+
+pub struct Check {
+    pub limits: Settings,
+    issues: Vec<Issue>,
+    /// Whether anything is wrong other than a size.
+    malformed: bool,
+}
+
+impl Check {
+    pub fn new(limits: Settings) -> Self {
+        Self { limits, issues: Vec::new(), malformed: false }
+    }
+
+    pub fn done(&mut self) -> Result<()> {
+        let code = if self.malformed { Code::InvalidRequest } else { Code::CapacityExceeded };
+        if self.issues.is_empty() { Ok(()) } else { Err(code.listing(std::mem::take(&mut self.issues))) }
+    }
+
+    pub fn issue(&mut self, field: &str, reason: impl Into<String>) -> &mut Self {
+        self.malformed = true;
+        self.issues.push(Issue { field: field.into(), reason: reason.into() });
+        self
+    }
+
+    pub fn require(&mut self, holds: bool, field: &str, reason: &str) -> &mut Self {
+        if holds { self } else { self.issue(field, reason) }
+    }
+
+    pub fn at_most(&mut self, field: &str, size: usize, limit: u64, unit: &str) -> &mut Self {
+        if size as u64 > limit {
+            self.issues.push(Issue { field: field.into(), reason: format!("is {size} {unit}; the limit is {limit}") });
+        }
+        self
+    }
+
+    pub fn size(&mut self, field: &str, size: usize, limit: u64) -> &mut Self {
+        self.at_most(field, size, limit, "bytes")
+    }
+
+    /// One short line that is not blank.
+    fn line(&mut self, field: &str, text: &str, limit: u64) -> &mut Self {
+        if text.len() as u64 > limit {
+            return self.issue(field, format!("is {} bytes; the limit is {limit}", text.len()));
+        }
+        self.require(!text.trim().is_empty(), field, "is blank").printable(field, text, "")
+    }
+
+    pub fn printable(&mut self, field: &str, text: &str, allowed: &str) -> &mut Self {
+        match text.char_indices().find(|(_, c)| c.is_control() && !allowed.contains(*c)) {
+            Some((at, c)) => self.issue(field, format!("has the control character U+{:04X} at byte {at}", c as u32)),
+            None => self,
+        }
+    }
+
+    pub fn key(&mut self, field: &str, key: &str) -> &mut Self {
+        self.line(field, key, self.limits.key_bytes)
+    }
+
+    pub fn path(&mut self, field: &str, path: &str) -> &mut Self {
+        self.line(field, path, PATH_BYTES)
+    }
+
+    /// A name is safe as a word in a shell, and cannot be mistaken for a flag or an id.
+    pub fn name(&mut self, field: &str, name: &str) -> &mut Self {
+        let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "._-:@".contains(c);
+        if name.is_empty() || name.len() as u64 > NAME_BYTES {
+            self.issue(field, format!("is {} bytes; a name has 1 to {NAME_BYTES}", name.len()))
+        } else if let Some(c) = name.chars().find(|c| !allowed(*c)) {
+            self.issue(field, format!("has {c:?}; a name has only letters, digits and . _ - : @"))
+        } else if !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
+            self.issue(field, "must start with a letter, a digit or _")
+        } else {
+            self.require(!crate::session::is_id(name), field, "has the form of a session id")
+        }
+    }
+
+    pub fn duration(&mut self, field: &str, ms: Option<u64>) -> &mut Self {
+        match ms {
+            Some(ms) if !(1..=MAX_MS).contains(&ms) => {
+                self.issue(field, format!("is {ms} ms; it must be from 1 ms to 30 days"))
+            }
+            _ => self,
+        }
+    }
+
+    pub fn json(&mut self, field: &str, text: &str, limit: u64) -> &mut Self {
+        if text.len() as u64 > limit {
+            return self.size(field, text.len(), limit);
+        }
+        let (depth, limit) = (nesting(text), self.limits.json_depth);
+        if depth > limit {
+            return self.issue(field, format!("nests {depth} levels deep; the limit is {limit}"));
+        }
+        match serde_json::from_str::<serde::de::IgnoredAny>(text) {
+            Ok(_) => self,
+            Err(error) => self.issue(field, format!("is not JSON: {error}")),
+        }
+    }
+
+    pub fn input(&mut self, input: &Input) -> &mut Self {
+        self.parts(&input.parts).duration("timeout", input.timeout_ms)
+    }
+
+    pub fn parts(&mut self, parts: &[Part]) -> &mut Self {
+        let mut bytes = 0;
+        for (index, part) in parts.iter().enumerate().take(MAX_PARTS) {
+            bytes += match part {
+                Part::Text(text) => text.len(),
+                Part::Image(file) | Part::File(file) => {
+                    self.path(&format!("input[{index}].path"), &file.path);
+                    [&file.data, &file.media_type].into_iter().flatten().map(String::len).sum::<usize>()
+                        + file.path.len()
+                }
+            };
+        }
+        self.require(bytes > 0, "input", "is empty").at_most("input", parts.len(), MAX_PARTS as u64, "parts");
+        self.size("input", bytes, self.limits.input_bytes)
+    }
+
+    pub fn agent(&mut self, field: &str, agent: &Agent) -> &mut Self {
+        self.name(&format!("{field}.runtime"), &agent.runtime);
+        let command = format!("{field}.command");
+        self.require(agent.runtime != "exec" || !agent.command.is_empty(), &command, "is empty");
+        self.require(!agent.command.iter().any(|word| word.contains('\0')), &command, "has a NUL character");
+        for name in &agent.env {
+            let fits = !name.is_empty() && !name.contains(['=', '\0']);
+            self.require(fits, &format!("{field}.env"), "has a name that is empty or contains = or NUL");
+        }
+        if let Some(options) = &agent.options {
+            self.json(&format!("{field}.options"), options, RECIPE_BYTES);
+        }
+        self.size(field, crate::store::codec::encode(agent).len(), RECIPE_BYTES)
+    }
+}
+
+/// How deep arrays and objects nest, found without recursion.
+pub fn nesting(json: &str) -> u64 {
+    let (mut depth, mut deepest, mut quoted, mut escaped) = (0u64, 0, false, false);
+    for byte in json.bytes() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' if quoted => escaped = true,
+            b'"' => quoted = !quoted,
+            b'[' | b'{' if !quoted => {
+                depth += 1;
+                deepest = deepest.max(depth);
+            }
+            b']' | b'}' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    deepest
+}
+
+/// Bounds free text from a host or an agent before it enters a record.
+pub fn clip(mut reason: String) -> String {
+    if reason.len() > REASON_BYTES {
+        reason.truncate(reason.floor_char_boundary(REASON_BYTES));
+        reason.push('…');
+    }
+    reason
+}
+
+/// Quotes a caller's text in a message, escaped and short.
+pub fn quote(text: &str) -> String {
+    let shown = &text[..text.floor_char_boundary(NAME_BYTES as usize)];
+    let escaped = shown.chars().flat_map(|c| if c.is_control() { c.escape_default().collect() } else { vec![c] });
+    format!("\"{}{}\"", escaped.collect::<String>(), if shown.len() < text.len() { "…" } else { "" })
+}
