@@ -1,0 +1,44 @@
+//! Makes everything that the crate embeds: the contract's types, the component as machine code, and the supervisor.
+
+mod component;
+mod types;
+#[path = "../src/engine/wasm_config.rs"]
+mod wasm_config;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use std::path::{Path, PathBuf};
+use std::{env, fs, process::Command};
+
+fn main() -> Result<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let here = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let root = here.parent().context("the crate is outside its repository")?;
+    let target = env::var("TARGET")?;
+
+    fs::write(out.join("contract.rs"), types::generate(&root.join("wit"))?)?;
+
+    let code = compile(&component::wasm(root, &out)?, &target).map_err(|error| anyhow!("{error:#}"))?;
+    fs::write(out.join("component.cwasm"), code)?;
+
+    build_supervisor(&here.join("supervisor/src"), &out.join("supervisor"), &target)
+}
+
+fn compile(wasm: &[u8], target: &str) -> wasmtime::Result<Vec<u8>> {
+    // Naming the target keeps the build machine's CPU features out of the code.
+    wasmtime::Engine::new(wasm_config::config().target(target)?)?.precompile_component(wasm)
+}
+
+/// The supervisor has no dependencies, so rustc alone builds it, also for an app that only links this crate.
+fn build_supervisor(source: &Path, executable: &Path, target: &str) -> Result<()> {
+    println!("cargo::rerun-if-changed={}", source.display());
+    let mut rustc = Command::new(env::var("RUSTC")?);
+    rustc.args(["--edition=2024", "--crate-name=supervisor", "--target", target]);
+    rustc.args(["-Copt-level=s", "-Cpanic=abort", "-Clto", "-Ccodegen-units=1", "-Cstrip=symbols"]);
+    rustc.arg(format!("--remap-path-prefix={}=supervisor", source.display()));
+    if let Ok(linker) = env::var("RUSTC_LINKER") {
+        rustc.arg(format!("-Clinker={linker}"));
+    }
+    let status = rustc.arg(source.join("main.rs")).arg("-o").arg(executable).status()?;
+    ensure!(status.success(), "the supervisor did not build");
+    Ok(())
+}

@@ -1,0 +1,385 @@
+//! The command line.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+use std::time::Duration;
+use tenure::{Agent, AgentChoice, Input, OnFailure, Part, Resolution, SessionOptions};
+
+const AFTER_HELP: &str = "\
+Examples:
+  tenure run hello --prompt 'echo hi' -- sh
+  tenure serve &
+  tenure send hello 'echo again' --wait
+
+Exit status: 0 on success, 2 for bad input, 75 if busy, timed out or worth retrying, 1 otherwise.";
+
+/// Sessions for coding agents: one owner each, no lost input, no duplicate children, no orphans.
+#[derive(Parser)]
+#[command(name = "tenure", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    /// The store's folder [env: TENURE_STORE] [default: tenure in your state folder]
+    #[arg(long, global = true, value_name = "PATH", help_heading = "Global options")]
+    pub store: Option<PathBuf>,
+    /// The project [env: TENURE_PROJECT] [default: this git repository, or "default"]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Global options")]
+    pub project: Option<String>,
+    /// The file of agents and settings [env: TENURE_CONFIG] [default: tenure/tenure.toml in your config folder]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Global options")]
+    pub config: Option<PathBuf>,
+    /// Print JSON, errors included, on standard output
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a session
+    Create(Create),
+    /// Own a session in the foreground, making it if it is missing
+    Run(Run),
+    /// Put an input in a session's inbox
+    Send(Send),
+    /// Run every session of the project that has work and no owner
+    Serve,
+    /// Show how a session stands
+    Show(Named),
+    /// List the project's sessions
+    Ls,
+    /// Print a session's events, or the project's
+    Log(Log),
+    /// Stop a running turn, or withdraw an input that has not started
+    Stop(Stop),
+    /// Wait until a session has no turn running and no input pending
+    Wait(Wait),
+    /// Settle an input that is uncertain, or that holds the inbox up
+    Resolve(Resolve),
+    /// End an idle session's run; work revives it
+    Park(Named),
+    /// End sessions for good, all of them or none; their history stays
+    Kill(Kill),
+    /// Make a session that starts with another's history
+    Fork(Fork),
+    /// Kill a session and its descendants, free its name, and leave its records to gc
+    Delete(Named),
+    /// Free the disk space of deleted sessions
+    Gc(Gc),
+    /// Reserve children for a session
+    Delegate(Delegate),
+    /// Close a session's children, or evict the project's dormant ones
+    Release(Release),
+    /// Show sessions with their children
+    Tree(Tree),
+    /// Print a capability that speaks for a session in delegation
+    Mint(Named),
+    /// Serve the delegation tools to an agent, over MCP on standard input and output
+    Mcp(Mcp),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Named {
+    /// The session's name or id
+    pub name: String,
+}
+
+#[derive(Args)]
+pub struct Create {
+    /// Letters, digits and . _ - : @
+    pub name: String,
+    #[command(flatten)]
+    pub recipe: Recipe,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The session")]
+pub struct Recipe {
+    /// Its working directory [default: this one]
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<String>,
+    /// An agent from tenure.toml
+    #[arg(long, value_name = "A", conflicts_with_all = ["runtime", "command"])]
+    agent: Option<String>,
+    /// How the command is driven [default: exec, which starts it once for each turn]
+    #[arg(long, requires = "command")]
+    runtime: Option<String>,
+    /// What later input does after a turn fails or is interrupted
+    #[arg(long, value_name = "WHAT")]
+    on_failure: Option<AfterFailure>,
+    /// Your own JSON, kept with the session
+    #[arg(long, value_name = "JSON")]
+    metadata: Option<String>,
+    /// A vendor conversation to import
+    #[arg(long, value_name = "ID")]
+    conversation: Option<String>,
+    /// Refuse --force on this session
+    #[arg(long)]
+    forbid_force: bool,
+    /// The agent's command
+    #[arg(last = true, value_name = "CMD")]
+    command: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AfterFailure {
+    /// Go on
+    Proceed,
+    /// Wait for `tenure resolve`
+    Hold,
+}
+
+impl From<Recipe> for SessionOptions {
+    fn from(recipe: Recipe) -> Self {
+        let given = Agent::default().runtime(recipe.runtime.as_deref().unwrap_or("exec")).command(recipe.command);
+        let mut options = Self::default().forbid_force(recipe.forbid_force);
+        options.agent = recipe.agent.map(AgentChoice::Named).or((!given.command.is_empty()).then(|| given.into()));
+        options.on_failure = recipe.on_failure.map(|what| match what {
+            AfterFailure::Proceed => OnFailure::Proceed,
+            AfterFailure::Hold => OnFailure::Hold,
+        });
+        (options.cwd, options.metadata, options.conversation) = (recipe.cwd, recipe.metadata, recipe.conversation);
+        options
+    }
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The session's name or id
+    pub name: String,
+    /// Work off the inbox, print this prompt's reply and release; - reads it from standard input
+    #[arg(long, value_name = "TEXT", conflicts_with = "headless", allow_hyphen_values = true)]
+    pub prompt: Option<String>,
+    /// Run the prompt only once, however often this key is given
+    #[arg(long, value_name = "K", requires = "prompt")]
+    pub key: Option<String>,
+    /// Serve the session until signalled or taken over
+    #[arg(long)]
+    pub headless: bool,
+    /// Ask the session's owner to yield
+    #[arg(long)]
+    pub takeover: bool,
+    /// Let the owner finish its turn first
+    #[arg(long, requires = "takeover")]
+    pub after_turn: bool,
+    /// How long the owner has to yield [default: 30]
+    #[arg(long, value_name = "S", requires = "takeover", value_parser = timeout, allow_negative_numbers = true)]
+    pub handoff_timeout: Option<Duration>,
+    /// Take the session and end its run: at once, or with --handoff-timeout if the owner does not yield
+    #[arg(long, requires = "takeover")]
+    pub force: bool,
+    #[command(flatten)]
+    pub extras: Extras,
+    #[command(flatten)]
+    pub recipe: Recipe,
+}
+
+#[derive(Args)]
+pub struct Extras {
+    /// Attach an image to the input
+    #[arg(long, value_name = "FILE")]
+    image: Vec<PathBuf>,
+    /// Refer to a file in the input
+    #[arg(long, value_name = "FILE")]
+    file: Vec<PathBuf>,
+    /// Stop the input's turn after this long
+    #[arg(long, value_name = "S", value_parser = timeout, allow_negative_numbers = true)]
+    turn_timeout: Option<Duration>,
+}
+
+impl Extras {
+    pub fn input(&self, text: String) -> tenure::Result<Input> {
+        let attached = self.image.iter().map(Part::image).chain(self.file.iter().map(Part::file));
+        let mut input =
+            Input::from([Ok(Part::Text(text))].into_iter().chain(attached).collect::<tenure::Result<Vec<_>>>()?);
+        input.timeout_ms = self.turn_timeout.map(millis);
+        Ok(input)
+    }
+}
+
+#[derive(Args)]
+pub struct Send {
+    /// The session's name or id
+    pub name: String,
+    /// The input; - reads it from standard input
+    pub text: String,
+    /// Send it only once, however often this key is given
+    #[arg(long, value_name = "K")]
+    pub key: Option<String>,
+    /// Stop the running turn, and go next
+    #[arg(long)]
+    pub interrupt: bool,
+    #[command(flatten)]
+    pub waiting: Waiting,
+    #[command(flatten)]
+    pub extras: Extras,
+}
+
+#[derive(Args)]
+pub struct Waiting {
+    /// Wait for the work to end, and print what came of it
+    #[arg(long)]
+    pub wait: bool,
+    /// Give up waiting after this long
+    #[arg(long, value_name = "S", requires = "wait", value_parser = timeout, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// The session's name or id [default: the whole project]
+    pub name: Option<String>,
+    /// Keep printing events as they happen
+    #[arg(long, short)]
+    pub follow: bool,
+    /// Start after this seq, or for the project this position
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub after: u64,
+    /// Only the latest summary, and the conversation since
+    #[arg(long, requires = "name", conflicts_with = "after")]
+    pub context: bool,
+}
+
+#[derive(Args)]
+pub struct Stop {
+    /// The session's name or id
+    pub name: String,
+    /// Stop this turn, and no other
+    #[arg(long, value_name = "N")]
+    pub turn: Option<u64>,
+    /// Withdraw this pending input instead
+    #[arg(long, value_name = "ID", conflicts_with = "turn")]
+    pub input: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Wait {
+    /// The session's name or id
+    pub name: String,
+    /// Wait for this input alone, and print its reply
+    #[arg(long, value_name = "ID")]
+    pub input: Option<u64>,
+    /// Give up after this long
+    #[arg(long, value_name = "S", value_parser = timeout, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Resolve {
+    /// The session's name or id
+    pub name: String,
+    /// The input's id, from `tenure show`
+    pub input: u64,
+    /// What to make of it
+    pub resolution: Settle,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Settle {
+    /// The agent did get it
+    Delivered,
+    /// Forget it
+    Drop,
+    /// Send it again, at the end of the inbox
+    Resend,
+}
+
+impl From<Settle> for Resolution {
+    fn from(settle: Settle) -> Self {
+        match settle {
+            Settle::Delivered => Self::Delivered,
+            Settle::Drop => Self::Drop,
+            Settle::Resend => Self::Resend,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Kill {
+    /// The sessions' names or ids
+    #[arg(required = true, value_name = "NAME")]
+    pub names: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Fork {
+    /// The session to fork
+    pub name: String,
+    /// A name for the fork
+    pub new_name: Option<String>,
+    /// Fork before this turn [default: at the head]
+    #[arg(long, value_name = "N")]
+    pub before_turn: Option<u64>,
+    /// Fork after the event with this seq
+    #[arg(long, value_name = "SEQ", conflicts_with = "before_turn")]
+    pub at: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Gc {
+    /// First delete the sessions that were killed at least this long ago, such as 0 or 30d
+    #[arg(long, value_name = "AGE", value_parser = duration, allow_negative_numbers = true)]
+    pub killed: Option<Duration>,
+}
+
+#[derive(Args)]
+#[command(after_help = r#"A request: {"request_key": "r1", "delegations": [{"key": "research", "task": "..."}]}"#)]
+pub struct Delegate {
+    /// The parent's name or id
+    pub parent: String,
+    /// The request, as JSON; - reads it from standard input
+    #[arg(long, value_name = "FILE")]
+    pub request: PathBuf,
+    #[command(flatten)]
+    pub waiting: Waiting,
+}
+
+#[derive(Args)]
+pub struct Release {
+    /// The parent's name or id
+    pub parent: String,
+    /// The children's delegation keys
+    #[arg(value_name = "KEY", required_unless_present = "dormant")]
+    pub keys: Vec<String>,
+    /// Evict up to this many of the project's oldest dormant children instead
+    #[arg(long, value_name = "LIMIT", conflicts_with = "keys")]
+    pub dormant: Option<u32>,
+    /// Makes a retry safe [default: a new one]
+    #[arg(long, value_name = "K")]
+    pub request_key: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Tree {
+    /// The session at the top [default: every session that has no parent]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Mcp {
+    /// The agent for tasks that name none [default: the only one in tenure.toml]
+    #[arg(long, value_name = "A")]
+    pub agent: Option<String>,
+    /// The parent session, which then outlives the server [default: a new one]
+    #[arg(long, value_name = "NAME")]
+    pub session: Option<String>,
+}
+
+pub fn millis(duration: Duration) -> u64 {
+    duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
+}
+
+/// Seconds, or a time with a unit.
+fn duration(text: &str) -> Result<Duration, String> {
+    match text.parse::<f64>() {
+        Ok(seconds) if seconds < 0.0 => Err("it is negative".into()),
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|_| "it is not a length of time".into()),
+        Err(_) => humantime::parse_duration(text).map_err(|_| "give seconds, or a time such as 90s, 5m or 2h".into()),
+    }
+}
+
+fn timeout(text: &str) -> Result<Duration, String> {
+    let timeout = duration(text)?;
+    if timeout > Duration::from_secs(30 * 24 * 3600) { Err("it is over 30 days".into()) } else { Ok(timeout) }
+}

@@ -1,0 +1,101 @@
+//! The commands that change a session without owning it.
+
+use crate::args;
+use crate::output::Output;
+use crate::reply::within;
+use anyhow::Result;
+use serde_json::json;
+use std::time::Duration;
+use tenure::{Code, Error, ForkPoint, Session, SessionInfo, Status, Tenure};
+
+/// How long a command waits to see its effect, on top of the periods that the owner is allowed.
+const EFFECT_PATIENCE: Duration = Duration::from_secs(5);
+
+async fn effect(
+    tenure: &Tenure,
+    session: &Session,
+    what: &str,
+    seen: impl Fn(&SessionInfo) -> bool,
+) -> Result<SessionInfo> {
+    let allowed: u64 =
+        ["stop_grace_ms", "term_grace_ms", "park_window_ms"].iter().filter_map(|name| tenure.setting(name)).sum();
+    let patience = EFFECT_PATIENCE + Duration::from_millis(allowed);
+    within(Some(patience), &format!("{what} is stored, but it"), async { Ok(session.wait_until(seen).await?) }).await
+}
+
+pub async fn create(tenure: &Tenure, args: args::Create, out: Output) -> Result<()> {
+    let info = tenure.create(args.name.as_str(), args.recipe.into()).await?.info().await?;
+    out.either(&info, || info.id.clone())
+}
+
+pub async fn stop(tenure: &Tenure, args: args::Stop, out: Output) -> Result<()> {
+    let session = tenure.get(&args.name).await?;
+    if let Some(input) = args.input {
+        session.withdraw(input).await?;
+        return out.done(&session.info().await?, format!("input {input} is withdrawn"));
+    }
+    let turn = args.turn.or(session.info().await?.turn);
+    session.stop(turn).await?;
+    let info =
+        effect(tenure, &session, "the stop", |info| info.turn.is_none() || turn.is_some() && info.turn != turn).await?;
+    out.done(&info, "the turn is stopped")
+}
+
+pub async fn resolve(tenure: &Tenure, args: args::Resolve, out: Output) -> Result<()> {
+    let (session, input, resolution) = (tenure.get(&args.name).await?, args.input, args.resolution.into());
+    let resent = session.resolve(input, resolution).await?;
+    let line = resent.map_or(format!("input {input} is resolved"), |again| {
+        format!("input {input} is queued again as input {again}")
+    });
+    out.done(&json!({ "session": session.id(), "input": input, "resolution": resolution, "resent": resent }), line)
+}
+
+pub async fn park(tenure: &Tenure, name: &str, out: Output) -> Result<()> {
+    let session = tenure.get(name).await?;
+    let before = session.info().await?;
+    session.park().await?;
+    let is_parked = |info: &SessionInfo| {
+        let kept = info.owner.is_none() || info.holds > 0;
+        matches!(info.status, Status::Parked | Status::Killed) && info.run.is_none() && kept
+    };
+    let info = effect(tenure, &session, "the park", |info| {
+        is_parked(info) || info.turns > before.turns || info.holds > before.holds
+    })
+    .await?;
+    if !is_parked(&info) {
+        return Err(Error::new(Code::TurnActive, format!("new work or a new hold kept {name} from parking")).into());
+    }
+    out.done(&info, format!("{name} is {}", info.status))
+}
+
+pub async fn kill(tenure: &Tenure, names: Vec<String>, out: Output) -> Result<()> {
+    match &names[..] {
+        [only] => tenure.get(only).await?.kill().await?,
+        group => tenure.kill(group).await?,
+    }
+    for name in &names {
+        let info = effect(tenure, &tenure.get(name).await?, "the kill", |info| info.run.is_none()).await?;
+        out.done(&info, format!("{name} is killed"))?;
+    }
+    Ok(())
+}
+
+pub async fn fork(tenure: &Tenure, args: args::Fork, out: Output) -> Result<()> {
+    let at = args.before_turn.map(ForkPoint::BeforeTurn).or(args.at.map(ForkPoint::Seq)).unwrap_or(ForkPoint::Head);
+    let info = tenure.get(&args.name).await?.fork(args.new_name.as_deref(), at).await?.info().await?;
+    out.either(&info, || info.id.clone())
+}
+
+pub async fn delete(tenure: &Tenure, name: &str, out: Output) -> Result<()> {
+    let session = tenure.get(name).await?;
+    session.delete().await?;
+    out.done(&json!({ "id": session.id() }), format!("{name} is deleted; `tenure gc` frees its disk space"))
+}
+
+pub async fn gc(tenure: &Tenure, args: args::Gc, out: Output) -> Result<()> {
+    let sessions = tenure.gc(args.killed).await?;
+    out.done(
+        &json!({ "sessions": sessions }),
+        format!("freed {sessions} deleted session{}", if sessions == 1 { "" } else { "s" }),
+    )
+}

@@ -1,0 +1,137 @@
+//! `delegate`, `release` and `mint`.
+
+use crate::args;
+use crate::output::{Output, one_line, status};
+use crate::reply::within;
+use crate::signals::Signals;
+use anyhow::Result;
+use serde_json::json;
+use std::collections::HashMap;
+use std::process::ExitCode;
+use std::time::Duration;
+use tenure::*;
+
+/// How long `release` waits for the closed children's processes, so that their worktrees can be removed.
+const RELEASE_PATIENCE: Duration = Duration::from_secs(10);
+
+async fn children_of(tenure: &Tenure, name: &str) -> Result<Children> {
+    let Some(capability) = tenure.capability() else { return Ok(tenure.get(name).await?.children()) };
+    let children = tenure.children(capability);
+    let parent = children.parent().await?;
+    if !tenure.show(name).await.is_ok_and(|named| named.id == parent) {
+        status(format!("inside a run, the parent is that run's own session, {parent}"));
+    }
+    Ok(children)
+}
+
+pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Result<ExitCode> {
+    let request = tenure.parse_request(crate::input::read(tenure, "request", &args.request, "request_bytes")?).await?;
+    let children = children_of(tenure, &args.parent).await?;
+    let answer = children.delegate(request).await?;
+    if !args.waiting.wait {
+        print(&answer, out)?;
+        let failed = answer.results.iter().any(|result| result.outcome == TaskOutcome::Failed);
+        return Ok(ExitCode::from(u8::from(failed)));
+    }
+    let mut signals = Signals::catch()?;
+    // Inside a run, the run's own host starts the children, and they outlive this command.
+    if tenure.capability().is_none() {
+        children.serve().await?;
+    }
+    let query = ChildQuery::default().keys(answer.results.iter().map(|result| &result.key));
+    let mut states = HashMap::new();
+    let settled = children.wait_until(query.clone(), |page| {
+        for child in &page.children {
+            let state = last_result(child)
+                .filter(|_| child.settled)
+                .map_or(child.state.to_string(), |result| result.outcome.to_string());
+            if states.get(&child.key) != Some(&state) {
+                status(format!("{}: {state}", child.key));
+                states.insert(child.key.clone(), state);
+            }
+        }
+        page.settled
+    });
+    signals.interruptible(within(args.waiting.timeout, "the delegation", async { Ok(settled.await?) })).await?;
+    print_results(&answer, children.list(query.text(true)).await?, out).await
+}
+
+fn last_result(child: &ChildInfo) -> Option<&ChildResult> {
+    child.latest.as_ref().or(child.result.as_ref())
+}
+
+fn print(answer: &Answer, out: Output) -> Result<()> {
+    if out.json {
+        return out.value(answer);
+    }
+    if answer.replayed {
+        status("this request was made before, and nothing was done again");
+    }
+    for result in &answer.results {
+        let error = result.error.as_ref().map(|error| format!("\t{error}")).unwrap_or_default();
+        out.line(&format!(
+            "{}\t{}\t{}{error}",
+            one_line(&result.key),
+            result.outcome,
+            result.session.as_deref().unwrap_or("-")
+        ))?;
+    }
+    Ok(())
+}
+
+async fn print_results(answer: &Answer, page: ChildPage, out: Output) -> Result<ExitCode> {
+    let (mut value, mut all_completed) = (json!(answer), true);
+    for (index, (item, child)) in answer.results.iter().zip(&page.children).enumerate() {
+        // The task's own result, unless that did not complete and the child has been given more since.
+        let result = child.result.as_ref().filter(|result| result.outcome == Outcome::Completed).or(last_result(child));
+        all_completed &= item.error.is_none() && result.is_some_and(|result| result.outcome == Outcome::Completed);
+        value["results"][index]["result"] = json!(result);
+        if out.json {
+            continue;
+        }
+        let ending = result.map_or(child.state.to_string(), |result| result.outcome.to_string());
+        let errors = [&item.error, &child.blocked].into_iter().flatten().map(ToString::to_string);
+        let reason = result.and_then(|result| result.reason.clone()).into_iter().chain(errors).next();
+        out.line(&one_line(&format!(
+            "== {}: {ending}{}",
+            child.key,
+            reason.map(|reason| format!(" ({reason})")).unwrap_or_default()
+        )))?;
+        if let Some(result) = result.filter(|result| !result.text.is_empty()) {
+            let cut = if result.truncated {
+                format!("[cut; all of it is in `tenure log {}`]\n", child.session)
+            } else {
+                String::new()
+            };
+            out.stream(&format!("{cut}{}{}", result.text, if result.text.ends_with('\n') { "" } else { "\n" })).await?;
+        }
+    }
+    if out.json {
+        out.value(&value)?;
+    }
+    Ok(ExitCode::from(u8::from(!all_completed)))
+}
+
+pub async fn release(tenure: &Tenure, args: args::Release, out: Output) -> Result<()> {
+    let children = children_of(tenure, &args.parent).await?;
+    // A host's id is never reused.
+    let request_key = args.request_key.unwrap_or_else(|| format!("release-{}", tenure.party().host));
+    let answer = match args.dormant {
+        Some(limit) => children.release_dormant(&request_key, limit).await?,
+        None => children.release(&request_key, args.keys).await?,
+    };
+    let ended = async {
+        for id in answer.results.iter().filter_map(|result| result.session.as_ref()) {
+            if let Ok(child) = tenure.get(id).await {
+                let _ = child.wait_until(|info| info.run.is_none()).await;
+            }
+        }
+    };
+    let _ = tokio::time::timeout(RELEASE_PATIENCE, ended).await;
+    print(&answer, out)
+}
+
+pub async fn mint(tenure: &Tenure, name: &str, out: Output) -> Result<()> {
+    let capability = tenure.get(name).await?.mint().await?;
+    out.either(&json!({ "capability": capability }), || capability.clone())
+}

@@ -1,0 +1,149 @@
+//! `show`, `ls` and `tree`.
+
+use crate::output::{Output, one_line, shell_word, status};
+use anyhow::Result;
+use serde::Serialize;
+use std::collections::{HashMap, HashSet};
+use tenure::{SessionInfo, Tenure};
+use unicode_width::UnicodeWidthStr;
+
+pub async fn show(tenure: &Tenure, name: &str, out: Output) -> Result<()> {
+    let info = tenure.show(name).await?;
+    out.either(&info, || table(describe(&info).into_iter().map(|(label, value)| vec![label.into(), value]).collect()))
+}
+
+fn describe(info: &SessionInfo) -> Vec<(&'static str, String)> {
+    let words = |words: Vec<String>| Some(words.join(" ")).filter(|text| !text.is_empty());
+    let agent = info.agent.as_ref().and_then(|agent| {
+        let name = agent.name.iter().map(|name| format!("{name}:"));
+        words(
+            name.chain(agent.command.iter().map(|word| shell_word(word)))
+                .chain([format!("({})", agent.runtime)])
+                .collect(),
+        )
+    });
+    let run = info.run.as_ref().map(|run| {
+        let supervisor = run.pid.map(|pid| format!(", supervised by pid {pid}")).unwrap_or_default();
+        format!("{}{supervisor}", if run.ending { "ending" } else { "live" })
+    });
+    let rows = [
+        ("id", Some(info.id.clone())),
+        ("name", info.name.clone()),
+        ("status", Some(info.status.to_string())),
+        ("owner", Some(owner(info))),
+        ("fence", Some(info.fence.to_string())),
+        ("pending", Some(info.pending.to_string())),
+        ("turns", Some(format!("{}{}", info.turns, if info.turn.is_some() { ", the last still running" } else { "" }))),
+        ("uncertain", words(info.uncertain.iter().map(|input| format!("input {input}")).collect())),
+        ("blocked", info.blocked.as_ref().map(ToString::to_string)),
+        ("handoff", info.handoff.map(|stage| stage.to_string())),
+        ("holds", (info.holds > 0).then(|| info.holds.to_string())),
+        ("run", run),
+        ("agent", agent),
+        ("cwd", Some(info.cwd.clone())),
+        ("conversation", info.conversation.clone()),
+        ("parent", info.parent.as_ref().zip(info.key.as_ref()).map(|(parent, key)| format!("{parent}, as {key}"))),
+        ("forked from", info.forked_from.clone()),
+        (
+            "last release",
+            info.last_release.as_ref().map(|release| format!("{} by {}", release.evidence, release.owner)),
+        ),
+        ("metadata", info.metadata.clone()),
+    ];
+    rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+fn owner(info: &SessionInfo) -> String {
+    info.owner.as_ref().map_or("-".into(), ToString::to_string)
+}
+
+fn table(rows: Vec<Vec<String>>) -> String {
+    let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()).collect();
+    let columns = rows.first().map_or(0, Vec::len);
+    let widths: Vec<_> =
+        (0..columns).map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0)).collect();
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().zip(&widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.width() + 2)));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn listing(rows: impl IntoIterator<Item = (String, SessionInfo)>) -> String {
+    let heading = ["NAME", "STATUS", "FENCE", "PENDING", "ID", "OWNER"].map(String::from).to_vec();
+    let row = |(name, info): (String, SessionInfo)| {
+        vec![
+            name,
+            info.status.to_string(),
+            info.fence.to_string(),
+            info.pending.to_string(),
+            info.id.clone(),
+            owner(&info),
+        ]
+    };
+    table([heading].into_iter().chain(rows.into_iter().map(row)).collect())
+}
+
+fn label(info: &SessionInfo) -> String {
+    info.name.clone().or_else(|| info.key.as_ref().map(|key| format!("({key})"))).unwrap_or_else(|| "-".into())
+}
+
+async fn all(tenure: &Tenure) -> Result<Vec<SessionInfo>> {
+    let all = tenure.list().await?;
+    all.damaged.iter().for_each(|id| status(format!("session {id} is damaged, and is left out")));
+    Ok(all.sessions)
+}
+
+pub async fn list(tenure: &Tenure, out: Output) -> Result<()> {
+    let sessions = all(tenure).await?;
+    if sessions.is_empty() {
+        return out.done(&sessions, format!("project {} has no sessions", tenure.project()));
+    }
+    out.either(&sessions, || listing(sessions.iter().map(|info| (label(info), info.clone()))))
+}
+
+#[derive(Serialize)]
+struct Node {
+    #[serde(flatten)]
+    info: SessionInfo,
+    children: Vec<Node>,
+}
+
+pub async fn tree(tenure: &Tenure, top: Option<String>, out: Output) -> Result<()> {
+    let top = match top {
+        Some(name) => Some(tenure.show(&name).await?),
+        None => None,
+    };
+    let sessions = all(tenure).await?;
+    let known: HashSet<_> = sessions.iter().map(|info| info.id.clone()).collect();
+    let mut by_parent: HashMap<Option<String>, Vec<SessionInfo>> = HashMap::new();
+    for info in sessions {
+        by_parent.entry(info.parent.clone().filter(|parent| known.contains(parent))).or_default().push(info);
+    }
+    let tops = top.map_or_else(|| by_parent.remove(&None).unwrap_or_default(), |top| vec![top]);
+    let nodes = grow(tops, &mut by_parent);
+    out.either(&nodes, || {
+        let mut rows = Vec::new();
+        nodes.iter().for_each(|node| draw(node, label(&node.info), "", &mut rows));
+        listing(rows)
+    })
+}
+
+fn grow(sessions: Vec<SessionInfo>, by_parent: &mut HashMap<Option<String>, Vec<SessionInfo>>) -> Vec<Node> {
+    let node = |info: SessionInfo| {
+        let mut children = by_parent.remove(&Some(info.id.clone())).unwrap_or_default();
+        children.sort_by(|a, b| (a.created_ms, &a.key).cmp(&(b.created_ms, &b.key)));
+        Node { info, children: grow(children, by_parent) }
+    };
+    sessions.into_iter().map(node).collect()
+}
+
+fn draw(node: &Node, name: String, indent: &str, rows: &mut Vec<(String, SessionInfo)>) {
+    rows.push((name, node.info.clone()));
+    for (index, child) in node.children.iter().enumerate() {
+        let (branch, below) = if index + 1 == node.children.len() { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+        let key = child.info.key.as_deref().unwrap_or_default();
+        draw(child, format!("{indent}{branch}{key}"), &format!("{indent}{below}"), rows);
+    }
+}

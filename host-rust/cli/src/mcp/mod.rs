@@ -1,0 +1,161 @@
+//! `mcp`: the delegation tools, for an agent.
+
+mod tools;
+
+use crate::args;
+use crate::signals::Signals;
+use rmcp::model::*;
+use rmcp::service::RequestContext;
+use rmcp::{RoleServer, ServerHandler, ServiceExt};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::time::Duration;
+use tenure::{ChildQuery, Children, Code, Error, Result, SessionOptions, Tenure};
+use tokio::sync::OnceCell;
+
+struct Server {
+    tenure: Tenure,
+    args: args::Mcp,
+    /// Made on the first call, so that an agent that never delegates leaves no session behind.
+    parent: OnceCell<Parent>,
+}
+
+struct Parent {
+    children: Children,
+    has_agent: bool,
+}
+
+pub async fn serve(tenure: &Tenure, args: args::Mcp) -> anyhow::Result<()> {
+    if let Some(name) =
+        args.agent.as_ref().filter(|name| !tenure.agents().iter().any(|agent| agent.name.as_ref() == Some(name)))
+    {
+        return Err(Error::new(Code::AgentNotFound, format!("--agent: no agent {name:?} is configured")).into());
+    }
+    let mut signals = Signals::catch()?;
+    let server = Server { tenure: tenure.clone(), args, parent: OnceCell::new() };
+    let served = async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => Ok(running.waiting().await.map(drop)?),
+            Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(Error::at("mcp", error.to_string()).into()),
+        }
+    };
+    tokio::select! {
+        served = served => served,
+        _ = signals.next() => Ok(()),
+    }
+}
+
+fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    serde_path_to_error::deserialize(arguments).map_err(|error| {
+        let path = error.path().to_string();
+        Error::at(if path == "." { "arguments" } else { &path }, error.inner().to_string())
+    })
+}
+
+impl Server {
+    async fn parent(&self) -> Result<&Parent> {
+        let tenure = &self.tenure;
+        let find = || async {
+            let minted =
+                std::env::var("TENURE_CAPABILITY").ok().filter(|_| std::env::var_os("TENURE_RUN_STORE").is_none());
+            let children = match (tenure.capability().map(String::from).or(minted), self.args.session.as_deref()) {
+                (Some(capability), _) => tenure.children(capability),
+                (None, Some(name)) if let Ok(known) = tenure.get(name).await => known.children(),
+                (None, name) => tenure.create(name, SessionOptions::default()).await?.children(),
+            };
+            // Inside a run, the run's own host starts the children, and they outlive this server.
+            if tenure.capability().is_none() {
+                children.serve().await?;
+            }
+            let has_agent = tenure.show(&children.parent().await?).await?.agent.is_some();
+            Ok(Parent { children, has_agent })
+        };
+        self.parent.get_or_try_init(find).await
+    }
+
+    fn default_agent(&self, parent: &Parent) -> Option<String> {
+        let only = || {
+            <[_; 1]>::try_from(self.tenure.agents()).ok().and_then(|[agent]| agent.name).filter(|_| !parent.has_agent)
+        };
+        self.args.agent.clone().or_else(only)
+    }
+
+    /// `None` if there is no such tool.
+    async fn call(&self, tool: &str, arguments: Value) -> Result<Option<Value>> {
+        let children = || async { self.parent().await.map(|parent| &parent.children) };
+        Ok(Some(match tool {
+            "delegate" => {
+                let mut request = self.tenure.parse_request(arguments.to_string()).await?;
+                let default = self.default_agent(self.parent().await?);
+                request
+                    .delegations
+                    .iter_mut()
+                    .for_each(|task| task.agent = task.agent.take().or_else(|| default.clone()));
+                json!(children().await?.delegate(request).await?)
+            }
+            "wait" => {
+                let tools::Wait { keys, timeout_s } = parse(arguments)?;
+                let seconds = timeout_s.unwrap_or(f64::MAX).min(tools::LONGEST_WAIT_S);
+                let patience =
+                    Duration::try_from_secs_f64(seconds).map_err(|_| Error::at("timeout_s", "is negative"))?;
+                let page = children().await?.wait(keys.unwrap_or_default(), patience).await?;
+                let mut answer = json!(page);
+                answer["status"] = json!(if page.settled { "finished" } else { "still running" });
+                answer
+            }
+            "list" => {
+                let tools::List { keys, after } = parse(arguments)?;
+                let mut query = ChildQuery::default().keys(keys.unwrap_or_default());
+                query.after = after;
+                json!(children().await?.list(query).await?)
+            }
+            "send" => json!(children().await?.send(parse(arguments)?).await?),
+            "refresh" => json!(children().await?.refresh(parse(arguments)?).await?),
+            "resolve" => json!(children().await?.resolve(parse(arguments)?).await?),
+            "release" => {
+                let tools::Release { request_key, keys } = parse(arguments)?;
+                json!(children().await?.release(&request_key, keys).await?)
+            }
+            "release_dormant" => {
+                let tools::ReleaseDormant { request_key, limit } = parse(arguments)?;
+                json!(children().await?.release_dormant(&request_key, limit).await?)
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("tenure", env!("CARGO_PKG_VERSION")))
+            .with_instructions(include_str!("instructions.md"))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::all(&self.tenure)))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let call = self.call(&request.name, Value::Object(request.arguments.unwrap_or_default()));
+        let late = || Err(Error::new(Code::TimedOut, "the call is not finished; make it again"));
+        let answer = tokio::select! {
+            answer = tokio::time::timeout(Duration::from_secs_f64(tools::LONGEST_CALL_S - 1.0), call) => answer.unwrap_or_else(|_| late()),
+            () = context.ct.cancelled() => late(),
+        };
+        match answer {
+            Ok(Some(value)) => Ok(CallToolResult::structured(value).into()),
+            Ok(None) => Err(ErrorData::invalid_params(format!("there is no tool {:?}", request.name), None)),
+            Err(error) => Ok(CallToolResult::structured_error(json!({ "error": error })).into()),
+        }
+    }
+}

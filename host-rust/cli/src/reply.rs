@@ -1,0 +1,114 @@
+//! `send` and `wait`, and printing a turn's reply as it arrives.
+
+use crate::args;
+use crate::output::{Output, status};
+use anyhow::Result;
+use serde_json::json;
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::time::Duration;
+use tenure::{Code, Command, Error, EventBody, Outcome, Route, Sent, Tenure};
+
+pub async fn send(tenure: &Tenure, args: args::Send, out: Output) -> Result<ExitCode> {
+    let session = tenure.get(&args.name).await?;
+    let input = args.extras.input(crate::input::text(tenure, args.text)?)?.interrupt(args.interrupt);
+    let sent = session.command(Command::Submit(input), args.key.as_deref()).await?;
+    let receipt = sent.receipt();
+    let prospect = match receipt.route {
+        _ if receipt.replayed => "was already sent under this key",
+        Route::Unattended => "is queued, but no host is there to run it; start `tenure serve` or `tenure run`",
+        Route::Blocked => "is queued, but the session is blocked; see `tenure show`",
+        Route::Reviving => "is queued, and the session is being revived",
+        Route::ParkCancelled => "is queued, and the session stays up instead of parking",
+        _ => "is queued",
+    };
+    let line = format!("input {} {prospect}", receipt.id);
+    if !args.waiting.wait {
+        return out.done(receipt, line).map(|()| ExitCode::SUCCESS);
+    }
+    if receipt.route == Route::Unattended && !receipt.replayed {
+        status(line);
+    }
+    within(args.waiting.timeout, &format!("input {}", receipt.id), print(sent, out)).await
+}
+
+pub async fn wait(tenure: &Tenure, args: args::Wait, out: Output) -> Result<ExitCode> {
+    let session = tenure.get(&args.name).await?;
+    if let Some(input) = args.input {
+        return within(args.timeout, &format!("input {input}"), print(session.sent(input), out)).await;
+    }
+    let is_settled = |info: &tenure::SessionInfo| info.turn.is_none() && (info.pending == 0 || info.blocked.is_some());
+    let mut info = session.info().await?;
+    if !is_settled(&info) {
+        info = within(args.timeout, &args.name, async { Ok(session.wait_until(is_settled).await?) }).await?;
+    }
+    match info.blocked.clone().filter(|_| info.pending > 0) {
+        Some(blocked) => Err(blocked.into()),
+        None => out.done(&info, format!("{} is {}", args.name, info.status)).map(|()| ExitCode::SUCCESS),
+    }
+}
+
+pub async fn within<T>(patience: Option<Duration>, what: &str, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let Some(patience) = patience else { return work.await };
+    tokio::time::timeout(patience, work).await.unwrap_or_else(|_| {
+        Err(Error::new(
+            Code::TimedOut,
+            format!("{what} is not finished after {}", humantime::format_duration(patience)),
+        )
+        .into())
+    })
+}
+
+/// Prints the reply to an input, and succeeds only if its turn completed.
+pub async fn print(mut sent: Sent, out: Output) -> Result<ExitCode> {
+    let (receipt, mut printer) = (sent.receipt().clone(), Printer::new(out));
+    while !out.json
+        && let Some(event) = sent.next().await?
+    {
+        printer.print(&event.body).await?;
+    }
+    let reply = sent.wait().await?;
+    if out.json {
+        let mut value = json!(reply);
+        (value["session"], value["id"], value["replayed"]) =
+            (json!(receipt.session), json!(receipt.id), json!(receipt.replayed));
+        out.value(&value)?;
+    } else if reply.uncertain {
+        status(format!("input {} may or may not have reached the agent; settle it with `tenure resolve`", reply.input));
+    }
+    Ok(if reply.outcome == Outcome::Completed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Prints replies on standard output, and what else a person should know of a turn on standard error.
+pub struct Printer {
+    out: Output,
+    in_line: bool,
+}
+
+impl Printer {
+    pub fn new(out: Output) -> Self {
+        Self { out, in_line: false }
+    }
+
+    pub async fn print(&mut self, event: &EventBody) -> Result<()> {
+        let note = match event {
+            EventBody::Text(text) => {
+                self.in_line = !text.delta.ends_with('\n');
+                return self.out.stream(&text.delta).await;
+            }
+            EventBody::Truncated => Some("the reply is cut here, at the output_bytes limit".into()),
+            EventBody::TurnEnded(ended) if ended.outcome == Outcome::Completed => None,
+            EventBody::TurnEnded(ended) => {
+                let ending =
+                    if ended.outcome == Outcome::Failed { "failed".into() } else { format!("was {}", ended.outcome) };
+                Some(format!("the turn {ending}: {}", ended.reason.as_deref().unwrap_or("no reason was given")))
+            }
+            _ => return Ok(()),
+        };
+        if std::mem::take(&mut self.in_line) && std::io::stdout().is_terminal() {
+            self.out.stream("\n").await?;
+        }
+        note.into_iter().for_each(status);
+        Ok(())
+    }
+}

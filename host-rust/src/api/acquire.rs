@@ -1,0 +1,127 @@
+//! One attempt to get a session, from the claim to the app's `load`.
+
+use crate::contract::{Acquisition, Claim, Driver, Grant, exports};
+use crate::engine::is_storage_failure;
+use crate::error::lock;
+use crate::host::depart::contained;
+use crate::host::facts::now_ms;
+use crate::host::seat::{Callbacks, Seat};
+use crate::host::{Host, Open};
+use crate::store::bell::Subscription;
+use crate::store::liveness::random_hex;
+use crate::{Code, Error, Hooks, OwnOptions, Ownership, Result, Session};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Undoes an attempt that is cancelled, or whose commit has an unknown outcome, so that no session is left with an
+/// owner that does not know it.
+struct Attempt<'a> {
+    host: &'a Arc<Host>,
+    claim: Option<Claim>,
+}
+
+impl Drop for Attempt<'_> {
+    fn drop(&mut self) {
+        if let Some(Claim { session, ticket, .. }) = self.claim.take() {
+            drop(self.host.see_through(exports::ABANDON, (session, ticket)));
+        }
+    }
+}
+
+/// `wrap` is given the ownership and the id of its hold, and takes over the duty to release them.
+pub async fn acquire<T>(
+    open: &Arc<Open>,
+    session: &str,
+    driver: Driver,
+    options: OwnOptions,
+    wrap: impl FnOnce(Ownership, String) -> T,
+) -> Result<T> {
+    let host = &open.host;
+    let ticket = random_hex(24).map_err(|error| Error::new(Code::Internal, error.to_string()))?;
+    let claim = Claim {
+        session: session.into(),
+        options: options.session.clone(),
+        ticket: ticket.clone(),
+        driver,
+        hold: (driver == Driver::Tenure).then(|| ticket.clone()),
+        takeover: options.takeover.clone(),
+        force: options.force,
+        expected_fence: options.expected_fence,
+        waits: options.wait.is_some(),
+        loads: options.hooks.is_some(),
+    };
+    let mut attempt = Attempt { host, claim: Some(claim.clone()) };
+    let grant = contend(&mut attempt, claim, &options).await?;
+    let lost = || Error::new(Code::StaleFence, "the session was taken as soon as it was granted");
+    let seat = host.seat(&grant.session, grant.fence).ok_or_else(lost)?;
+    let ownership = Ownership::new(Session::new(open, grant.session.clone()), seat.clone(), Some(grant.clone()));
+    if let Some(hooks) = options.hooks {
+        if let Err(error) = load(host, &seat, &ownership, hooks, grant).await {
+            if let Some(Claim { session, ticket, .. }) = attempt.claim.take() {
+                let _ = host.see_through(exports::ABANDON, (session, ticket)).await;
+            }
+            return Err(error);
+        }
+    }
+    attempt.claim = None;
+    Ok(wrap(ownership, ticket))
+}
+
+async fn contend(attempt: &mut Attempt<'_>, mut claim: Claim, options: &OwnOptions) -> Result<Grant> {
+    let (host, started) = (attempt.host, Instant::now());
+    let (mut changes, mut stage, mut asked): (Option<Subscription>, _, _) = (None, None, false);
+    let mut answer = host.write(exports::ACQUIRE, (claim.clone(),)).await;
+    loop {
+        let left =
+            options.wait.map(|patience| patience.saturating_sub(started.elapsed())).filter(|left| !left.is_zero());
+        let patience = match answer {
+            Ok(Acquisition::Granted(grant)) => return Ok(grant),
+            Ok(Acquisition::Waiting(progress)) => {
+                if let Some(tell) =
+                    options.progress.as_ref().filter(|_| stage.replace(progress.stage) != Some(progress.stage))
+                {
+                    tell(&progress);
+                }
+                (claim.session, asked) = (progress.session, true);
+                progress.until_ms.map(|until_ms| Duration::from_millis(until_ms.saturating_sub(now_ms())))
+            }
+            Err(error) if error.is(Code::SessionBusy) && left.is_some() => left,
+            Err(error) if asked || is_storage_failure(&error) => return Err(error),
+            Ok(Acquisition::Refused(error)) | Err(error) => {
+                attempt.claim = None;
+                return Err(error);
+            }
+        };
+        match &mut changes {
+            Some(changes) => drop(tokio::time::timeout(patience.unwrap_or(Duration::MAX), changes.changed()).await),
+            None => {
+                if !asked {
+                    claim.session = host.read(exports::SHOW, (claim.session,)).await?.id;
+                }
+                changes = Some(host.bell.subscribe(&claim.session));
+            }
+        }
+        answer = host.read(exports::ACQUIRE, (claim.clone(),)).await;
+    }
+}
+
+async fn load(host: &Arc<Host>, seat: &Seat, ownership: &Ownership, hooks: Arc<dyn Hooks>, grant: Grant) -> Result<()> {
+    let (owner, loader) = (ownership.share(), hooks.clone());
+    let loaded = contained(host, async move { loader.load(&owner).await }).await;
+    loaded.map_err(|cause| Error::new(Code::CallbackFailed, format!("the app's load failed: {cause}")))?;
+    *lock(&seat.hooks) = Some(Callbacks { hooks: hooks.clone(), settlement: grant.settlement });
+    host.write(exports::LOADED, (grant.session.clone(), grant.fence)).await?;
+    if !grant.owed.is_empty() {
+        // What is owed never holds up acquisition, so it is retried on the side.
+        let (host, owner) = (host.clone(), ownership.share());
+        tokio::spawn(async move {
+            for owed in grant.owed {
+                let (hooks, owner, id) = (hooks.clone(), owner.share(), owed.id.clone());
+                if contained(&host, async move { hooks.settle(&owner, &id).await }).await.is_ok() {
+                    let _ = host.insist(exports::SETTLED, (grant.session.clone(), grant.fence, owed.id)).await;
+                }
+            }
+        });
+    }
+    Ok(())
+}

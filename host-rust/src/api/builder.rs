@@ -1,0 +1,182 @@
+//! Opening a host.
+
+use crate::config::{self, Config, Configured, variable};
+use crate::contract::{Context, Party, Setting};
+use crate::host::facts::Facts;
+use crate::host::{Host, OPENING_PATIENCE};
+use crate::run::{exec::Exec, function::Function};
+use crate::store::liveness::Lives;
+use crate::store::sqlite::Sqlite;
+use crate::{Agent, BoxError, Error, Prepare, Result, Runtime, Storage, Tenure, Turn, os, store};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Opens the default store and project. `app` names this program to the others.
+pub async fn open(app: impl Into<String>) -> Result<Tenure> {
+    Tenure::builder(app).open().await
+}
+
+type Wrap = Box<dyn FnOnce(Box<dyn Storage>) -> Box<dyn Storage> + Send>;
+
+/// How to open a host. Whatever is not set comes from the environment, as it does for the `tenure` command.
+#[must_use]
+pub struct Builder {
+    app: String,
+    store: Option<PathBuf>,
+    project: Option<String>,
+    user: Option<String>,
+    config: Option<PathBuf>,
+    reads_config: bool,
+    settings: BTreeMap<String, u64>,
+    agents: BTreeMap<String, Configured>,
+    runtimes: BTreeMap<String, Arc<dyn Runtime>>,
+    prepare: Option<Arc<dyn Prepare>>,
+    wrap: Option<Wrap>,
+    pub(crate) memory_bytes: usize,
+}
+
+impl Builder {
+    pub(crate) fn new(app: String) -> Self {
+        Self {
+            app,
+            store: None,
+            project: None,
+            user: None,
+            config: None,
+            reads_config: true,
+            settings: BTreeMap::new(),
+            agents: BTreeMap::new(),
+            runtimes: BTreeMap::from([("exec".into(), Arc::new(Exec) as _)]),
+            prepare: None,
+            wrap: None,
+            memory_bytes: 3 << 30,
+        }
+    }
+
+    /// The store's folder. By default `TENURE_STORE`, or `tenure` in the user's state folder.
+    pub fn store(self, folder: impl Into<PathBuf>) -> Self {
+        Self { store: Some(folder.into()), ..self }
+    }
+
+    /// By default `TENURE_PROJECT`, or the git repository around the current directory, or `default`.
+    pub fn project(self, project: impl Into<String>) -> Self {
+        Self { project: Some(project.into()), ..self }
+    }
+
+    /// A label for whoever the host acts for. By default the OS user.
+    pub fn user(self, user: impl Into<String>) -> Self {
+        Self { user: Some(user.into()), ..self }
+    }
+
+    /// The file of agents and settings. By default `TENURE_CONFIG`, or `tenure/tenure.toml` in the user's config folder.
+    pub fn config(self, file: impl Into<PathBuf>) -> Self {
+        Self { config: Some(file.into()), reads_config: true, ..self }
+    }
+
+    /// Reads no configuration file.
+    pub fn no_config(self) -> Self {
+        Self { reads_config: false, ..self }
+    }
+
+    /// Sets a limit or a period, over the configuration file's value.
+    pub fn setting(mut self, name: impl Into<String>, value: u64) -> Self {
+        self.settings.insert(name.into(), value);
+        self
+    }
+
+    /// Adds a named recipe.
+    pub fn agent(mut self, name: impl Into<String>, agent: Agent) -> Self {
+        let name = name.into();
+        self.agents.insert(name.clone(), Configured { agent: agent.name(name), env: BTreeMap::new() });
+        self
+    }
+
+    /// Adds a named agent that is a function in this process. What it returns is the end of its reply.
+    pub fn agent_fn<F, Reply>(self, name: impl Into<String>, agent: F) -> Self
+    where
+        F: Fn(Turn) -> Reply + Send + Sync + 'static,
+        Reply: Future<Output = Result<String, BoxError>> + Send + 'static,
+    {
+        let name = name.into();
+        let runtime = format!("fn:{name}");
+        self.agent(name, Agent::default().runtime(&runtime)).runtime(runtime, Function(Arc::new(agent)))
+    }
+
+    /// Adds a way to drive agents, for recipes that name it as their runtime.
+    pub fn runtime(mut self, name: impl Into<String>, runtime: impl Runtime + 'static) -> Self {
+        self.runtimes.insert(name.into(), Arc::new(runtime));
+        self
+    }
+
+    /// Prepares the working directory of each child that this host is the first to start.
+    pub fn prepare(self, hook: impl Prepare + 'static) -> Self {
+        Self { prepare: Some(Arc::new(hook)), ..self }
+    }
+
+    /// Wraps the SQLite storage, or replaces it. Locks and wake-ups stay in the store's folder.
+    pub fn storage(self, wrap: impl FnOnce(Box<dyn Storage>) -> Box<dyn Storage> + Send + 'static) -> Self {
+        Self { wrap: Some(Box::new(wrap)), ..self }
+    }
+
+    /// Opens the store, and makes it if it is missing. Call it inside a tokio runtime that has I/O and time enabled.
+    pub async fn open(self) -> Result<Tenure> {
+        let named = self.config.or_else(|| variable("TENURE_CONFIG").map(Into::into)).filter(|_| self.reads_config);
+        let file = named.clone().or_else(config::default_config).filter(|_| self.reads_config);
+        let mut config = file.as_ref().map(|file| Config::load(file, named.is_some())).transpose()?.unwrap_or_default();
+        let from_file = |field: &str| {
+            let mut path = field.split('.').skip(1);
+            let name = path.next().unwrap_or_default();
+            field.starts_with("settings.") && !self.settings.contains_key(name)
+                || field.starts_with("agents.") && !self.agents.contains_key(name)
+        };
+        let cwd = std::env::current_dir().unwrap_or_else(|_| "/".into());
+        let project =
+            self.project.or_else(|| variable("TENURE_PROJECT")).unwrap_or_else(|| config::default_project(&cwd));
+        let folder =
+            self.store.or_else(|| variable("TENURE_STORE").map(Into::into)).map_or_else(config::default_store, Ok)?;
+        let folder = store::prepare_folder(&folder)?;
+        let sqlite = Box::new(Sqlite::open(&folder, OPENING_PATIENCE)?);
+        let (lives, host) = Lives::open(&folder).map_err(|error| store::unusable(&folder, &error))?;
+        let agents = config.agents().chain(self.agents.clone()).collect();
+        config.settings.extend(self.settings.clone());
+        let context = Context {
+            party: Party { host, app: self.app, pid: std::process::id(), machine: os::machine() },
+            project,
+            user: self.user.unwrap_or_else(os::user),
+            cwd: cwd.to_string_lossy().into_owned(),
+            now_ms: 0,
+            settings: config.settings.into_iter().map(|(name, value)| Setting { name, value }).collect(),
+            runtimes: self.runtimes.keys().cloned().collect(),
+            prepares: self.prepare.is_some(),
+            capability: surrounding_capability(&folder),
+        };
+        let config = named.and_then(|file| std::path::absolute(file).ok());
+        let facts = Facts {
+            context,
+            folder,
+            config,
+            agents,
+            runtimes: self.runtimes,
+            prepare: self.prepare,
+            memory_bytes: self.memory_bytes,
+        };
+        let storage = match self.wrap {
+            Some(wrap) => wrap(sqlite),
+            None => sqlite,
+        };
+        Host::start(facts, lives, storage).await.map(Tenure).map_err(|error| match (&file, error.issues.first()) {
+            (Some(file), Some(issue)) if from_file(&issue.field) => {
+                Error { message: format!("{}: {}", file.display(), error.message), ..error }
+            }
+            _ => error,
+        })
+    }
+}
+
+/// The capability of the run that this process is inside, if that run belongs to this store.
+fn surrounding_capability(folder: &Path) -> Option<String> {
+    // Not `TENURE_STORE`, which an agent changes when it works with a store of its own.
+    variable("TENURE_CAPABILITY")
+        .filter(|_| variable("TENURE_RUN_STORE").is_some_and(|store| Path::new(&store) == folder))
+}

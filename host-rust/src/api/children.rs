@@ -1,0 +1,94 @@
+//! Delegation, as a parent uses it.
+
+use crate::contract::{Caller, exports};
+use crate::*;
+use std::time::Duration;
+
+/// One session's children. Every call that changes something takes a request key, and is safe to retry with it.
+#[derive(Clone)]
+pub struct Children {
+    session: Session,
+    caller: Caller,
+}
+
+impl Children {
+    pub(crate) fn new(session: Session, caller: Caller) -> Self {
+        Self { session, caller }
+    }
+
+    /// The parent's id.
+    pub async fn parent(&self) -> Result<String> {
+        self.session.host.read(exports::IDENTIFY, (self.caller.clone(),)).await
+    }
+
+    /// Reserves the children with their tasks, all or none, and returns at once.
+    pub async fn delegate(&self, request: DelegateRequest) -> Result<Answer> {
+        self.session.host.write(exports::DELEGATE, (self.caller.clone(), request)).await
+    }
+
+    /// Has this host run the parent's descendants, although it neither owns the parent nor serves the project.
+    pub async fn serve(&self) -> Result<()> {
+        self.session.host.write(exports::SERVE, (Some(self.parent().await?),)).await
+    }
+
+    /// One page of children, as they stand now.
+    pub async fn list(&self, query: ChildQuery) -> Result<ChildPage> {
+        self.session.host.read(exports::CHILDREN, (self.caller.clone(), query)).await
+    }
+
+    /// Waits for the children with these keys, or for all if there are none, and gives them with their results. If
+    /// `patience` runs out first, the page is not `settled`.
+    pub async fn wait(
+        &self,
+        keys: impl IntoIterator<Item = impl Into<String>>,
+        patience: Duration,
+    ) -> Result<ChildPage> {
+        let query = ChildQuery::default().keys(keys);
+        if let Ok(settled) = tokio::time::timeout(patience, self.wait_until(query.clone(), |page| page.settled)).await {
+            settled?;
+        }
+        self.list(query.text(true)).await
+    }
+
+    /// Waits until `wanted` holds of a page. It is called on each change. Wrap the call in a timeout to bound it.
+    pub async fn wait_until(&self, query: ChildQuery, mut wanted: impl FnMut(&ChildPage) -> bool) -> Result<ChildPage> {
+        let mut changes = self.session.host.bell.subscribe(&self.parent().await?);
+        loop {
+            let page = self.list(query.clone()).await?;
+            if wanted(&page) {
+                return Ok(page);
+            }
+            changes.changed().await;
+        }
+    }
+
+    /// Gives a child more input.
+    pub async fn send(&self, request: SendRequest) -> Result<Receipt> {
+        self.session.host.write(exports::SEND_CHILD, (self.caller.clone(), request)).await
+    }
+
+    /// Settles an input that may or may not have reached a child.
+    pub async fn resolve(&self, request: ResolveRequest) -> Result<Resolved> {
+        self.session.host.write(exports::RESOLVE_CHILD, (self.caller.clone(), request)).await
+    }
+
+    /// Replaces a child's context or focus, if its epoch is still the expected one.
+    pub async fn refresh(&self, request: RefreshRequest) -> Result<Refreshed> {
+        self.session.host.write(exports::REFRESH, (self.caller.clone(), request)).await
+    }
+
+    /// Closes children by key, with their descendants. An unknown key is already released.
+    pub async fn release(
+        &self,
+        request_key: &str,
+        keys: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Answer> {
+        let keys = keys.into_iter().map(Into::into).collect();
+        self.session.host.write(exports::RELEASE_CHILDREN, (self.caller.clone(), request_key.into(), keys)).await
+    }
+
+    /// Evicts up to `limit` of the project's oldest dormant children, whoever their parent is.
+    pub async fn release_dormant(&self, request_key: &str, limit: u32) -> Result<Answer> {
+        self.session.host.write(exports::RELEASE_DORMANT, (self.caller.clone(), request_key.into(), limit)).await
+    }
+}

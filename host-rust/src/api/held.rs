@@ -1,0 +1,46 @@
+//! A session whose agent Tenure runs.
+
+use crate::contract::exports;
+use crate::host::depart::is_over;
+use crate::{Hold, Ownership, Result, Session};
+use std::ops::Deref;
+
+/// A session that this host owns and holds, and whose agent it runs. It yields to a takeover by itself.
+///
+/// Dropping it ends the hold. The session is released once no hold is left, no turn is running, and the
+/// `hold_grace_ms` setting has passed.
+#[must_use]
+pub struct Held {
+    ownership: Ownership,
+    _hold: Hold,
+}
+
+impl Held {
+    pub(super) fn new(ownership: Ownership, hold: String) -> Self {
+        Self { _hold: Hold::new(Session::clone(&ownership), hold), ownership }
+    }
+
+    /// Interrupts any turn, ends the run and releases the session now, whatever other holds it has.
+    pub async fn release(self) -> Result<()> {
+        match self.host.write(exports::LEAVE, (self.id().into(), self.fence())).await {
+            Ok(()) => drop(self.ended().await),
+            Err(error) if is_over(&error) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+impl Deref for Held {
+    type Target = Ownership;
+
+    fn deref(&self) -> &Ownership {
+        &self.ownership
+    }
+}
+
+impl std::fmt::Debug for Held {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.ownership.fmt(f)
+    }
+}

@@ -1,0 +1,19 @@
+//! The handles that apps use. Each method is one or more calls to the component.
+
+mod acquire;
+pub mod builder;
+pub mod children;
+pub mod events;
+pub mod held;
+pub mod options;
+pub mod owner;
+pub mod ownership;
+pub mod sent;
+pub mod session;
+pub mod tenure;
+pub mod turn;
+
+/// A duration as the contract counts it. One too long to count stays too long, so that the component refuses it.
+fn millis(duration: std::time::Duration) -> u64 {
+    duration.as_nanos().div_ceil(1_000_000).try_into().unwrap_or(u64::MAX)
+}

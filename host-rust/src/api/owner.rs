@@ -1,0 +1,201 @@
+//! A session that the app drives.
+
+use crate::contract::{CommandResolution, Delivery, Offer, exports};
+use crate::host::Host;
+use crate::host::depart::is_over;
+use crate::host::seat::Handed;
+use crate::*;
+use std::ops::Deref;
+use std::sync::Arc;
+use tokio::sync::oneshot;
+
+/// A session that this host owns, and whose work the app does. Dropping it releases the session.
+#[must_use]
+pub struct Owner {
+    ownership: Ownership,
+    /// Held by the one call that is waiting for work.
+    taking: tokio::sync::Mutex<()>,
+    released: bool,
+}
+
+/// The next thing in the inbox.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Work {
+    /// An input, whose turn has started.
+    Turn(Turn),
+    /// A command of the app's own kind.
+    Request(AppRequest),
+}
+
+/// A command of the app's own kind. It is offered again, also to a later owner, until it is applied or rejected.
+#[derive(Debug)]
+#[must_use]
+pub struct AppRequest {
+    owner: Ownership,
+    offer: Offer,
+}
+
+/// Gives back work that arrives just as its waiter is cancelled.
+struct Waiter<'a> {
+    host: &'a Arc<Host>,
+    work: oneshot::Receiver<Handed>,
+}
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.work.close();
+        if let Ok(handed) = self.work.try_recv() {
+            self.host.give_back(handed);
+        }
+    }
+}
+
+impl Owner {
+    pub(super) fn new(ownership: Ownership) -> Self {
+        Self { ownership, taking: Default::default(), released: false }
+    }
+
+    /// Whether the app should wind up: someone is asking for the session, or it is no longer the owner.
+    pub fn yield_requested(&self) -> bool {
+        let word = self.seat.word.borrow();
+        word.over || word.requester.is_some()
+    }
+
+    /// Waits until [`yield_requested`](Self::yield_requested) is true.
+    pub async fn yielding(&self) {
+        self.seat.until(|word| word.requester.is_some()).await;
+    }
+
+    /// Saves, and passes the session to whoever is asking. False if the app is still the owner, because the save
+    /// failed or nobody is asking any more. If a turn is running, it first waits for that to end.
+    pub async fn hand_over(&self) -> Result<bool> {
+        let word = self.seat.until(|word| word.departure.is_some() || word.requester.is_none()).await;
+        if word.departure.is_none() {
+            return Ok(word.over);
+        }
+        let left = self.host.depart(self.seat.clone(), word.departure).await?;
+        Ok(self.seat.until(|now| !left && now.departure != word.departure).await.over)
+    }
+
+    /// Waits for the next input or command. It yields to a takeover meanwhile, and gives `None` once the app is no
+    /// longer the owner. Cancelling the call consumes nothing.
+    pub async fn next(&self) -> Result<Option<Work>> {
+        let _only = self.taking.lock().await;
+        loop {
+            let mut waiter = Waiter { host: &self.host, work: self.seat.await_work() };
+            match self.host.read(exports::POLL, (self.id().into(), self.fence())).await {
+                Err(error) if is_over(&error) => return Ok(None),
+                polled => polled?,
+            }
+            tokio::select! {
+                biased;
+                Ok(handed) = &mut waiter.work => return Ok(Some(self.take(handed))),
+                _ = self.seat.until(|word| word.departure.is_some()) => {}
+            }
+            // Work that was claimed while the app saved would be run on state that is about to be handed on.
+            drop(waiter);
+            if self.hand_over().await? {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn take(&self, handed: Handed) -> Work {
+        match handed {
+            Handed::Turn(delivery) => Work::Turn(self.turn(delivery)),
+            Handed::Command(offer) => Work::Request(AppRequest { owner: self.share(), offer }),
+        }
+    }
+
+    fn turn(&self, delivery: Delivery) -> Turn {
+        let turn = Turn::delivered(Session::clone(self), self.seat.clone(), delivery).ending_on_drop();
+        turn.acknowledge();
+        turn
+    }
+
+    /// As [`next`](Self::next), for an app that has no commands of its own. It rejects any that arrive.
+    pub async fn next_turn(&self) -> Result<Option<Turn>> {
+        loop {
+            match self.next().await? {
+                Some(Work::Turn(turn)) => return Ok(Some(turn)),
+                Some(Work::Request(request)) => request.reject("the session's owner takes only input").await?,
+                None => return Ok(None),
+            }
+        }
+    }
+
+    /// Starts a turn for input that the app got at its own prompt, ahead of the inbox.
+    pub async fn start_turn(&self, input: impl Into<Input>) -> Result<Turn> {
+        let (session, seat, parts) = (Session::clone(self), self.seat.clone(), input.into().parts);
+        // In a task, so that a cancelled call still ends the turn that it started.
+        let started = self.host.runtime.spawn(async move {
+            let (id, fence) = (session.id().to_owned(), seat.fence);
+            let started = session.host.write(exports::START_TURN, (id.clone(), fence, parts.clone())).await?;
+            let delivery = Delivery { session: id, fence, run: None, turn: started.turn, input: started.input, parts };
+            Ok(Turn::delivered(session, seat, delivery).ending_on_drop())
+        });
+        started.await.unwrap_or_else(|_| Err(Code::HostClosed.into()))
+    }
+
+    /// Saves and releases the session, to whoever is asking for it if anyone is.
+    pub async fn release(mut self) -> Result<()> {
+        self.released = true;
+        self.host.depart(self.seat.clone(), None).await.map(drop)
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        if !self.released && !self.seat.word.borrow().over {
+            let (departure, keep_open) = (self.host.depart(self.seat.clone(), None), Session::clone(self));
+            // Callbacks take time, so the host stays open for them. Without any, the release is already queued.
+            if crate::error::lock(&self.seat.hooks).is_some() {
+                self.host.runtime.spawn(async move { drop((departure.await, keep_open)) });
+            }
+        }
+    }
+}
+
+impl Deref for Owner {
+    type Target = Ownership;
+
+    fn deref(&self) -> &Ownership {
+        &self.ownership
+    }
+}
+
+impl std::fmt::Debug for Owner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.ownership.fmt(f)
+    }
+}
+
+impl AppRequest {
+    /// `compact`, or a kind that the app made up.
+    pub fn kind(&self) -> &str {
+        &self.offer.kind
+    }
+
+    /// Its JSON.
+    pub fn payload(&self) -> &str {
+        &self.offer.payload
+    }
+
+    /// Resolves it, in the same transaction as the events that are its effect.
+    pub async fn apply(self, events: impl IntoIterator<Item = AppEvent>) -> Result<()> {
+        self.resolve(events.into_iter().collect(), None).await
+    }
+
+    /// Resolves it with a reason, which its sender is told.
+    pub async fn reject(self, reason: impl Into<String>) -> Result<()> {
+        self.resolve(Vec::new(), Some(reason.into())).await
+    }
+
+    async fn resolve(self, events: Vec<AppEvent>, rejection: Option<String>) -> Result<()> {
+        let command = self.offer.command;
+        let commit =
+            Commit::new(format!("tenure:command:{command}"), events).resolves(CommandResolution { command, rejection });
+        self.owner.commit(commit).await.map(drop)
+    }
+}

@@ -1,0 +1,195 @@
+//! An open host.
+
+use super::acquire::acquire;
+use super::events::Source;
+use crate::contract::{Caller, Driver, exports};
+use crate::host::Open;
+use crate::*;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// One open Tenure instance: a host. Clones share it, and two that were opened apart are two hosts.
+///
+/// [`close`](Self::close) it to release its sessions in order. If it is only dropped, with every handle that came from
+/// it, other hosts see it as having died.
+#[derive(Clone)]
+pub struct Tenure(pub(crate) Arc<Open>);
+
+/// The project's sessions, oldest first.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Sessions {
+    /// Those that can be read.
+    pub sessions: Vec<SessionInfo>,
+    /// The ids of those whose records are damaged.
+    pub damaged: Vec<String>,
+}
+
+impl Tenure {
+    /// `app` names this program to the others.
+    pub fn builder(app: impl Into<String>) -> Builder {
+        Builder::new(app.into())
+    }
+
+    /// Makes a session without owning it. Making a name again with the same options gives the same session.
+    pub async fn create(&self, name: impl Into<Option<&str>>, options: SessionOptions) -> Result<Session> {
+        let info = self.0.host.write(exports::CREATE, (name.into().map(Into::into), options)).await?;
+        Ok(Session::new(&self.0, info.id))
+    }
+
+    /// The session with this name or id.
+    pub async fn get(&self, session: &str) -> Result<Session> {
+        Ok(Session::new(&self.0, self.show(session).await?.id))
+    }
+
+    /// How the session with this name or id stands.
+    pub async fn show(&self, session: &str) -> Result<SessionInfo> {
+        self.0.host.read(exports::SHOW, (session.into(),)).await
+    }
+
+    /// Every session of the project.
+    pub async fn list(&self) -> Result<Sessions> {
+        let (mut all, mut after) = (Sessions::default(), None);
+        loop {
+            let page = self.0.host.read(exports::PAGE, (after,)).await?;
+            all.sessions.extend(page.sessions);
+            all.damaged.extend(page.damaged);
+            let Some(next) = page.next else { return Ok(all) };
+            after = Some(next);
+        }
+    }
+
+    /// Owns a session, making it if it is missing. The app does its work, and takes its input if it wants that.
+    pub async fn own(&self, session: &str, options: OwnOptions) -> Result<Owner> {
+        acquire(&self.0, session, Driver::App, options, |ownership, _| Owner::new(ownership)).await
+    }
+
+    /// Owns and holds a session, making it if it is missing. Tenure runs its agent.
+    pub async fn session(&self, session: &str, options: OwnOptions) -> Result<Held> {
+        acquire(&self.0, session, Driver::Tenure, options, Held::new).await
+    }
+
+    /// From now until it closes, this host runs any session of the project that has work and no owner.
+    pub async fn serve(&self) -> Result<()> {
+        self.0.host.write(exports::SERVE, (None,)).await
+    }
+
+    /// The project's events after a [`position`](Event::position); 0 for all of them.
+    pub fn events(&self, after: u64) -> Events {
+        Events::new(Session::new(&self.0, String::new()), Source::Project, after)
+    }
+
+    /// Kills all of these sessions, or none.
+    pub async fn kill(&self, sessions: impl IntoIterator<Item = impl Into<String>>) -> Result<()> {
+        self.0.host.write(exports::KILL, (sessions.into_iter().map(Into::into).collect(),)).await
+    }
+
+    /// Frees the disk space of deleted sessions, and gives their number. With `killed_for`, it first deletes the
+    /// sessions that were killed at least that long ago.
+    pub async fn gc(&self, killed_for: Option<Duration>) -> Result<u64> {
+        let (mut sessions, mut after) = (0, None);
+        loop {
+            let step = self.0.host.write(exports::COLLECT, (killed_for.map(super::millis), after)).await?;
+            sessions += u64::from(step.sessions);
+            let Some(next) = step.next else { break };
+            after = Some(next);
+        }
+        while self.0.host.shrink().await? {}
+        Ok(sessions)
+    }
+
+    /// The children of the session that a capability speaks for.
+    pub fn children(&self, capability: impl Into<String>) -> Children {
+        Children::new(Session::new(&self.0, String::new()), Caller::Capability(capability.into()))
+    }
+
+    /// Checks an input as sending it would, and stores nothing.
+    pub async fn check_input(&self, input: Input, key: Option<&str>) -> Result<()> {
+        self.0.host.read(exports::CHECK_INPUT, (input, key.map(Into::into))).await
+    }
+
+    /// Reads a delegation request from JSON, naming every field that is wrong.
+    pub async fn parse_request(&self, json: impl Into<Vec<u8>>) -> Result<DelegateRequest> {
+        self.0.host.read(exports::PARSE_REQUEST, (json.into(),)).await
+    }
+
+    /// Makes this the current version of a focus. Children that have another are then stale.
+    pub async fn publish_focus(&self, focus: Focus) -> Result<()> {
+        self.0.host.write(exports::PUBLISH_FOCUS, (focus,)).await
+    }
+
+    /// This host's telemetry from now on: ids and codes, never content. The same events go to `tracing`.
+    pub fn telemetry(&self) -> tokio::sync::broadcast::Receiver<Telemetry> {
+        self.0.host.telemetry()
+    }
+
+    /// The value of a setting on this host.
+    pub fn setting(&self, name: &str) -> Option<u64> {
+        self.0.host.setting(name)
+    }
+
+    /// The configured recipes.
+    pub fn agents(&self) -> Vec<Agent> {
+        self.0.host.facts.recipes()
+    }
+
+    /// This host, as others see it.
+    pub fn party(&self) -> &Party {
+        &self.0.host.facts.context.party
+    }
+
+    /// The project's name.
+    pub fn project(&self) -> &str {
+        &self.0.host.facts.context.project
+    }
+
+    /// The store's folder.
+    pub fn store(&self) -> &Path {
+        &self.0.host.facts.folder
+    }
+
+    /// The capability of the run that this process is inside, if that run belongs to this store.
+    pub fn capability(&self) -> Option<&str> {
+        self.0.host.facts.context.capability.as_deref()
+    }
+
+    /// Ends this host's turns and runs, releases its sessions, and closes the store. The sessions stay revivable.
+    pub async fn close(&self) -> Result<()> {
+        self.0.close().await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_trap_rolls_its_call_back_and_spares_its_neighbours() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut builder = Tenure::builder("test").store(folder.path()).no_config();
+        // The input fits, and the copies that storing it needs do not, so the component aborts in mid-call.
+        builder.memory_bytes = 24 << 20;
+        let tenure = builder.open().await.unwrap();
+        let owner = tenure.own("s", OwnOptions::new()).await.unwrap();
+        let huge = serde_json::json!("x".repeat(10 << 20));
+        let trapping = Commit::new("big", [AppEvent::new("first", 1), AppEvent::new("second", huge)]);
+
+        let (before, trapped, after) = tokio::join!(
+            owner.commit(Commit::new("a", [AppEvent::new("before", 1)])),
+            owner.commit(trapping),
+            owner.commit(Commit::new("b", [AppEvent::new("after", 1)])),
+        );
+
+        assert_eq!(trapped.unwrap_err().code(), Some(Code::Internal));
+        assert_eq!(after.unwrap().head, before.unwrap().head + 1);
+        let reused = owner.commit(Commit::new("big", [AppEvent::new("again", 1)])).await.unwrap();
+        assert!(!reused.replayed);
+        let events = owner.events(0).collect().await.unwrap();
+        let kinds: Vec<_> = events
+            .iter()
+            .filter_map(|event| if let EventBody::App(app) = &event.body { Some(&app.kind) } else { None })
+            .collect();
+        assert_eq!(kinds, ["before", "after", "again"]);
+    }
+}

@@ -1,0 +1,122 @@
+//! Where a host finds its store, its project and `tenure.toml` when the app names none.
+
+use crate::{Agent, Error, Result};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+const CONFIG_BYTES: u64 = 4 << 20;
+
+/// A recipe with the values of its environment, which stay in memory.
+#[derive(Clone)]
+pub struct Configured {
+    pub agent: Agent,
+    pub env: BTreeMap<String, String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Config {
+    agents: BTreeMap<String, AgentTable>,
+    pub settings: BTreeMap<String, u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct AgentTable {
+    runtime: Option<String>,
+    command: Vec<String>,
+    env: BTreeMap<String, String>,
+    keep_descendants: bool,
+    read_only: bool,
+    delegates: Option<Vec<String>>,
+    options: Option<serde_json::Value>,
+}
+
+impl Config {
+    /// A missing file is an empty one, unless someone named it.
+    pub fn load(path: &Path, named: bool) -> Result<Self> {
+        let refuse = |cause: String| Error::at("config", format!("{}{cause}", path.display()));
+        let mut bytes = Vec::new();
+        match fs::File::open(path).and_then(|file| file.take(CONFIG_BYTES + 1).read_to_end(&mut bytes)) {
+            Err(error) if !named && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return Ok(Self::default());
+            }
+            Err(error) => return Err(refuse(format!(": {error}"))),
+            Ok(size) if size as u64 > CONFIG_BYTES => return Err(refuse(format!(" is over {CONFIG_BYTES} bytes"))),
+            Ok(_) => {}
+        }
+        let text = decode(bytes).ok_or_else(|| refuse(" is not UTF-8; save it as UTF-8".into()))?;
+        let text = text.trim_start_matches('\u{feff}');
+        // The parser's own rendering quotes the line, which may hold a secret.
+        toml::from_str(text).map_err(|error| {
+            let line =
+                error.span().and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
+            refuse(format!("{}: {}", line.map(|line| format!(", line {line}")).unwrap_or_default(), error.message()))
+        })
+    }
+
+    pub fn agents(&mut self) -> impl Iterator<Item = (String, Configured)> {
+        std::mem::take(&mut self.agents).into_iter().map(|(name, table)| {
+            let agent = Agent {
+                name: Some(name.clone()),
+                runtime: table.runtime.unwrap_or_else(|| "exec".into()),
+                command: table.command,
+                env: table.env.keys().cloned().collect(),
+                keep_descendants: table.keep_descendants,
+                read_only: table.read_only,
+                delegates: table.delegates,
+                options: table.options.map(|options| options.to_string()),
+            };
+            (name, Configured { agent, env: table.env })
+        })
+    }
+}
+
+/// UTF-8, or UTF-16 with its byte order mark, as Windows PowerShell writes files.
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let unit = match bytes[..] {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).ok(),
+    };
+    char::decode_utf16(bytes.as_chunks().0.iter().map(|pair| unit(*pair))).collect::<Result<_, _>>().ok()
+}
+
+/// A variable that is set and not empty.
+pub fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn user_folder(variable_name: &str, under_home: &str) -> Option<PathBuf> {
+    let named = env::var_os(variable_name).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(named.or_else(|| Some(env::home_dir()?.join(under_home)))?.join("tenure"))
+}
+
+pub fn default_config() -> Option<PathBuf> {
+    Some(user_folder("XDG_CONFIG_HOME", ".config")?.join("tenure.toml"))
+}
+
+pub fn default_store() -> Result<PathBuf> {
+    match user_folder("XDG_STATE_HOME", ".local/state") {
+        Some(path) if crate::os::remote_file_system(&path).is_none() => Ok(path),
+        _ => crate::os::private_local_folder().map_err(|error| crate::store::unusable(Path::new("/var/tmp"), &error)),
+    }
+}
+
+/// The git repository around `cwd`, which all of its worktrees share.
+pub fn default_project(cwd: &Path) -> String {
+    let common = cwd.ancestors().find_map(|folder| {
+        let dot_git = folder.join(".git");
+        if dot_git.join("HEAD").exists() {
+            return Some(dot_git);
+        }
+        let own = folder.join(fs::read_to_string(dot_git).ok()?.strip_prefix("gitdir:")?.trim());
+        Some(fs::read_to_string(own.join("commondir")).map_or_else(|_| own.clone(), |common| own.join(common.trim())))
+    });
+    let Some(common) = common.and_then(|path| path.canonicalize().ok()) else { return "default".into() };
+    let repository = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common);
+    repository.to_string_lossy().into_owned()
+}

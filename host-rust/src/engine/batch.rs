@@ -1,0 +1,170 @@
+//! Group commit: the calls that are waiting share one transaction, and each has its own buffer within it.
+
+use super::component::{Buffer, Component};
+use super::{Message, Queued, is_storage_failure};
+use crate::contract::{Effect, Telemetry};
+use crate::host::Host;
+use crate::store::write_lock::WriteLock;
+use crate::{Code, Error, Result, Storage};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+/// A batch ends at either of these, so that other processes get their turn at the write lock.
+const BATCH_CALLS: usize = 256;
+const BATCH_TIME: Duration = Duration::from_millis(50);
+/// While it waits for the write lock, the thread comes back this often to serve reads.
+const LOCK_SLICE: Duration = Duration::from_millis(2);
+
+pub struct Batcher {
+    host: Arc<Host>,
+    component: Component,
+    storage: Option<Box<dyn Storage>>,
+    lock: WriteLock,
+    waiting: VecDeque<Queued>,
+}
+
+impl Batcher {
+    pub fn new(host: Arc<Host>, storage: Box<dyn Storage>, lock: WriteLock) -> Self {
+        Self { component: Component::new(host.clone()), host, storage: Some(storage), lock, waiting: VecDeque::new() }
+    }
+
+    pub fn serve(mut self, messages: &Receiver<Message>) {
+        let mut open = true;
+        while open || !self.waiting.is_empty() {
+            let first = (open && self.waiting.is_empty()).then(|| messages.recv().unwrap_or(Message::Close));
+            for message in first.into_iter().chain(messages.try_iter()) {
+                match message {
+                    Message::Call(call) if open => self.waiting.push_back(call),
+                    Message::Call(_) => {}
+                    Message::Close => open = false,
+                }
+            }
+            self.step();
+        }
+    }
+
+    fn step(&mut self) {
+        if self.waiting.iter().any(|call| call.writes) {
+            let has_reads = self.waiting.iter().any(|call| !call.writes);
+            match self.lock.acquire(if has_reads { Duration::ZERO } else { LOCK_SLICE }) {
+                Ok(true) => return self.write_batch(),
+                Ok(false) => self.give_up_overdue(),
+                Err(error) => self.fail_writes(
+                    |_| true,
+                    &Error::new(Code::StorageUnavailable, format!("the write lock failed: {error}")),
+                ),
+            }
+        }
+        self.read_batch();
+    }
+
+    fn give_up_overdue(&mut self) {
+        let patience = self.host.setting_ms("lock_wait_ms");
+        let overdue = |call: &Queued| call.since.elapsed() >= patience;
+        if self.waiting.iter().any(|call| call.writes && overdue(call)) {
+            let holder = self.lock.holder().map_or("another process".into(), |pid| format!("process {pid}"));
+            let message = format!("{holder} has held the store's write lock for over {} ms", patience.as_millis());
+            self.fail_writes(overdue, &Error::new(Code::StoreLocked, message));
+        }
+    }
+
+    fn fail_writes(&mut self, chosen: impl Fn(&Queued) -> bool, error: &Error) {
+        let (failed, kept) =
+            std::mem::take(&mut self.waiting).into_iter().partition(|call| call.writes && chosen(call));
+        self.waiting = kept;
+        if !self.waiting.iter().any(|call| call.writes) {
+            self.lock.release();
+        }
+        VecDeque::into_iter(failed).for_each(|call| self.conclude(call, Err(error.clone())));
+    }
+
+    fn storage<T>(&mut self, work: impl FnOnce(&mut dyn Storage) -> Result<T>) -> Result<T> {
+        work(self.storage.as_deref_mut().ok_or(Code::HostClosed)?)
+    }
+
+    fn rollback(&mut self) {
+        self.storage.iter_mut().for_each(|storage| storage.rollback());
+    }
+
+    /// Each read has a snapshot of its own, which is over before its caller hears of it.
+    fn read_batch(&mut self) {
+        for mut call in std::mem::take(&mut self.waiting) {
+            if !call.writes {
+                let ran = self
+                    .storage(|storage| storage.begin(false))
+                    .and_then(|()| call.job.run(&mut self.component, &mut self.storage));
+                self.rollback();
+                if !ran.as_ref().is_ok_and(|buffer| !buffer.writes.is_empty()) {
+                    self.conclude(call, ran.map(|buffer| buffer.effects));
+                    continue;
+                }
+                call.writes = true;
+            }
+            self.waiting.push_back(call);
+        }
+    }
+
+    fn write_batch(&mut self) {
+        let (started, mut done) = (Instant::now(), Vec::new());
+        let mut fate = self.storage(|storage| storage.begin(true));
+        while let Some(mut call) = self.waiting.pop_front() {
+            let ran = fate.clone().and_then(|()| call.job.run(&mut self.component, &mut self.storage));
+            let ran = match ran {
+                Ok(Buffer { writes, effects }) => {
+                    call.writes |= !writes.is_empty();
+                    fate = self.storage(|storage| {
+                        writes.iter().try_for_each(|(key, value)| storage.write(key, value.as_deref()))
+                    });
+                    Ok(effects)
+                }
+                // SQLite may have rolled the whole transaction back.
+                Err(error) if is_storage_failure(&error) => {
+                    fate = Err(error.clone());
+                    Err(error)
+                }
+                Err(refusal) => Err(refusal),
+            };
+            done.push((call, ran));
+            if fate.is_err() || done.len() == BATCH_CALLS || started.elapsed() > BATCH_TIME {
+                break;
+            }
+        }
+        if fate.is_ok() {
+            fate = self.storage(|storage| storage.commit());
+            if fate.is_err() {
+                self.host.reconcile_soon();
+            }
+        }
+        self.rollback();
+        self.lock.release();
+        let mut again = Vec::new();
+        for (call, ran) in done {
+            match &fate {
+                Ok(()) => self.conclude(call, ran),
+                // A read may have seen writes that are now gone, and need not fail with them.
+                Err(_) if !call.writes => again.push(call),
+                Err(error) => self.conclude(call, Err(error.clone())),
+            }
+        }
+        if fate.is_err() {
+            again.into_iter().rev().for_each(|call| self.waiting.push_front(call));
+            self.read_batch();
+        }
+    }
+
+    fn conclude(&self, call: Queued, ran: Result<Vec<Effect>>) {
+        let fate = ran.map(|effects| effects.into_iter().for_each(|effect| self.host.perform(effect)));
+        if let Err(error) = &fate {
+            let name = format!("{}_refused", call.job.name().replace('-', "_"));
+            self.host.perform(Effect::Telemetry(Telemetry {
+                name,
+                session: None,
+                parent: None,
+                code: Some(error.code.clone()),
+            }));
+        }
+        call.job.answer(fate);
+    }
+}

@@ -1,0 +1,10 @@
+//! The wasmtime settings, which the build script compiles with and the host must load with.
+
+pub fn config() -> wasmtime::Config {
+    let mut config = wasmtime::Config::new();
+    // A library installs no signal handlers in someone's app, so bounds are checked in code.
+    config.signals_based_traps(false).memory_guard_size(0).guard_before_linear_memory(false);
+    config.memory_reservation(0).memory_reservation_for_growth(64 << 20).memory_init_cow(false);
+    config.native_unwind_info(false).generate_address_map(false).wasm_backtrace_max_frames(None);
+    config
+}

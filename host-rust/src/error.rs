@@ -1,0 +1,64 @@
+//! The one error type, which has the same shape in every language.
+
+use crate::{Code, Error, Issue, Recovery};
+use std::fmt;
+use std::path::Path;
+
+/// The result of a call to Tenure.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Whatever an app's callback fails with.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+impl Error {
+    /// An error with its code's usual recovery.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code: code.as_str().into(),
+            message: message.into(),
+            retryable: code.retryable(),
+            recovery: code.recoveries()[0].as_str().into(),
+            issues: Vec::new(),
+            owner: None,
+        }
+    }
+
+    /// An `invalid_request` about one field.
+    pub fn at(field: &str, reason: impl Into<String>) -> Self {
+        let issue = Issue { field: field.into(), reason: reason.into() };
+        let message = format!("{field}: {}", issue.reason);
+        Self { issues: vec![issue], ..Self::new(Code::InvalidRequest, message) }
+    }
+
+    /// The code, unless it was stored by a later version and is unknown to this one.
+    pub fn code(&self) -> Option<Code> {
+        Code::parse(&self.code)
+    }
+
+    /// The recovery, unless it is unknown to this version.
+    pub fn recovery(&self) -> Option<Recovery> {
+        Recovery::parse(&self.recovery)
+    }
+
+    /// Whether it has this code.
+    pub fn is(&self, code: Code) -> bool {
+        self.code == code.as_str()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) fn utf8<'a>(field: &str, path: &'a Path) -> Result<&'a str> {
+    path.to_str().ok_or_else(|| Error::at(field, format!("{} is not UTF-8", path.display())))
+}
+
+/// Locks a mutex whose data every holder leaves valid, so that a panic elsewhere does not spread through it.
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,112 @@
+//! One open instance: its files, its threads, and the runs and ownerships that it has in memory. It decides nothing.
+
+mod close;
+pub mod depart;
+mod effects;
+pub mod facts;
+pub mod seat;
+mod timer;
+
+use crate::contract::{Setting, Subject, Telemetry, exports};
+use crate::engine::{Batcher, Message};
+use crate::error::lock;
+use crate::store::bell::Bell;
+use crate::store::liveness::{Alarm, Lives};
+use crate::store::write_lock::WriteLock;
+use crate::{Code, Error, Result, Storage, run, store};
+pub use close::Open;
+use facts::Facts;
+use seat::Seat;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, Weak, mpsc};
+use std::time::Duration;
+use tokio::sync::{Notify, Semaphore, broadcast};
+
+/// Further calls wait for a place.
+const QUEUED_CALLS: usize = 4096;
+/// A subscriber that falls further behind loses the oldest.
+const TELEMETRY_KEPT: usize = 1024;
+/// Until the component has given the settings' values.
+pub const OPENING_PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Host {
+    pub facts: Facts,
+    pub lives: Lives,
+    pub bell: Arc<Bell>,
+    pub runtime: tokio::runtime::Handle,
+    pub calls: mpsc::Sender<Message>,
+    pub places: Arc<Semaphore>,
+    pub runs: Mutex<HashMap<String, run::task::Control>>,
+    /// Notified when a run, an ownership or a cleanup ends.
+    pub settled: Notify,
+    settings: OnceLock<Vec<Setting>>,
+    seats: Mutex<HashMap<String, Arc<Seat>>>,
+    cleaning: Mutex<Vec<String>>,
+    timer: timer::Timer,
+    alarm: Arc<Alarm>,
+    telemetry: OnceLock<broadcast::Sender<Telemetry>>,
+}
+
+impl Host {
+    pub async fn start(facts: Facts, lives: Lives, storage: Box<dyn Storage>) -> Result<Arc<Open>> {
+        let unusable = |error| store::unusable(&facts.folder, &error);
+        let bell = Bell::open(&facts.folder, &facts.context.project).map_err(unusable)?;
+        let write_lock = WriteLock::open(&lives.path).map_err(unusable)?;
+        let runtime = tokio::runtime::Handle::try_current()
+            .map_err(|_| Error::at("open", "must be called inside a tokio runtime"))?;
+        let (calls, messages) = mpsc::channel();
+        let host = Arc::new_cyclic(|host: &Weak<Self>| Self {
+            facts,
+            lives,
+            bell,
+            runtime,
+            calls,
+            places: Arc::new(Semaphore::new(QUEUED_CALLS)),
+            runs: Mutex::default(),
+            settled: Notify::new(),
+            settings: OnceLock::new(),
+            seats: Mutex::default(),
+            cleaning: Mutex::default(),
+            timer: timer::Timer::default(),
+            alarm: alarm(host.clone()),
+            telemetry: OnceLock::new(),
+        });
+        let batcher = Batcher::new(host.clone(), storage, write_lock);
+        let thread = std::thread::Builder::new().name("tenure".into()).spawn(move || batcher.serve(&messages));
+        let thread =
+            thread.map_err(|error| Error::new(Code::StorageUnavailable, format!("cannot start a thread: {error}")))?;
+        let open = Arc::new(Open::new(host.clone(), thread));
+        let _ = host.settings.set(host.read(exports::OPEN, ()).await?);
+        Ok(open)
+    }
+
+    pub fn setting(&self, name: &str) -> Option<u64> {
+        self.settings.get()?.iter().find(|setting| setting.name == name).map(|setting| setting.value)
+    }
+
+    pub fn setting_ms(&self, name: &str) -> Duration {
+        self.setting(name).map_or(OPENING_PATIENCE, Duration::from_millis)
+    }
+
+    pub fn seat(&self, session: &str, fence: u64) -> Option<Arc<Seat>> {
+        lock(&self.seats).get(session).filter(|seat| seat.fence == fence).cloned()
+    }
+
+    pub fn watch(&self, subject: &Subject) {
+        self.lives.watch(subject, &self.alarm);
+    }
+
+    pub fn telemetry(&self) -> broadcast::Receiver<Telemetry> {
+        self.telemetry.get_or_init(|| broadcast::Sender::new(TELEMETRY_KEPT)).subscribe()
+    }
+}
+
+/// What a host does when something that it watches has died.
+fn alarm(host: Weak<Host>) -> Arc<Alarm> {
+    Arc::new(move || {
+        if let Some(host) = host.upgrade() {
+            host.bell.ring_here();
+            host.schedule(0);
+        }
+    })
+}

@@ -1,0 +1,98 @@
+//! The host's one timer. It starts when the component first asks for a tick, so a host that only reads has none.
+
+use super::Host;
+use super::facts::now_ms;
+use crate::contract::exports;
+use crate::error::lock;
+use crate::store::bell::BACKSTOP;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use tokio::sync::Notify;
+use tokio::task::AbortHandle;
+
+const AFTER_FAILURE: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+pub struct Timer {
+    state: Mutex<State>,
+    moved: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    due_ms: Option<u64>,
+    reconcile: bool,
+    task: Option<AbortHandle>,
+    stopped: bool,
+}
+
+impl Timer {
+    /// True if it was running.
+    pub fn stop(&self) -> bool {
+        let mut state = lock(&self.state);
+        state.stopped = true;
+        state.task.take().inspect(AbortHandle::abort).is_some()
+    }
+
+    pub fn is_running(&self) -> bool {
+        lock(&self.state).task.is_some()
+    }
+
+    async fn due(&self) {
+        loop {
+            let moved = self.moved.notified();
+            let left_ms = lock(&self.state).due_ms.map(|due_ms| due_ms.saturating_sub(now_ms()));
+            match left_ms {
+                Some(0) => return,
+                // The wall clock can jump, so it is read again after each sleep.
+                Some(left_ms) => drop(tokio::time::timeout(Duration::from_millis(left_ms).min(BACKSTOP), moved).await),
+                None => moved.await,
+            }
+        }
+    }
+}
+
+impl Host {
+    pub fn schedule(self: &Arc<Self>, at_ms: u64) {
+        let mut state = lock(&self.timer.state);
+        if state.due_ms.is_none_or(|due_ms| at_ms < due_ms) {
+            state.due_ms = Some(at_ms);
+            self.timer.moved.notify_one();
+        }
+        if state.task.is_none() && !state.stopped {
+            state.task = Some(self.runtime.spawn(self.clone().keep_time()).abort_handle());
+        }
+    }
+
+    /// After a commit that may or may not have been stored.
+    pub fn reconcile_soon(self: &Arc<Self>) {
+        lock(&self.timer.state).reconcile = true;
+        self.schedule(0);
+    }
+
+    async fn keep_time(self: Arc<Self>) {
+        let (mut own, mut work) = (self.bell.subscribe(&self.facts.context.party.host), self.bell.subscribe("work"));
+        loop {
+            let reconcile = {
+                let mut state = lock(&self.timer.state);
+                state.due_ms = None;
+                std::mem::take(&mut state.reconcile)
+            };
+            if reconcile {
+                let sessions = lock(&self.seats).keys().cloned().collect();
+                if self.read(exports::RECONCILE, (sessions,)).await.is_err() {
+                    lock(&self.timer.state).reconcile = true;
+                }
+            }
+            match self.read(exports::TICK, ()).await {
+                Ok(next) => next.into_iter().for_each(|at_ms| self.schedule(at_ms)),
+                Err(_) => tokio::time::sleep(AFTER_FAILURE).await,
+            }
+            tokio::select! {
+                () = self.timer.due() => {}
+                () = own.changed() => {}
+                () = work.changed() => {}
+            }
+        }
+    }
+}

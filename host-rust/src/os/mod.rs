@@ -1,0 +1,13 @@
+//! Everything that depends on the operating system. A port supplies these modules and the supervisor.
+
+mod files;
+mod lock;
+mod process;
+mod shared;
+
+pub use files::{create_private_folder, create_whole, machine, private_local_folder, remote_file_system, user};
+pub use lock::{LockFile, Mode, Unforked};
+pub use process::{
+    Identity, Supervisor, boot_id, close_for_writing, end_marked, poke_fifo, spawn_supervisor, unread_bytes,
+};
+pub use shared::SharedWords;

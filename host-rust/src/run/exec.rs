@@ -1,0 +1,159 @@
+//! The `exec` runtime: the command starts once for each turn, reads the input and writes the reply.
+
+use crate::{Launch, Part, Process, Result, Run, Runtime, Turn, TurnEnd, os};
+use async_trait::async_trait;
+use tokio::io::AsyncWriteExt;
+use tokio::net::unix::pipe;
+
+const READ_BYTES: usize = 64 << 10;
+/// How much of the end of standard error a failure report quotes.
+const STDERR_BYTES: usize = 2048;
+
+pub struct Exec;
+
+struct ExecRun {
+    process: Process,
+    command: Vec<String>,
+}
+
+#[async_trait]
+impl Runtime for Exec {
+    /// Starting the command is itself an effect, so it waits until the input is claimed.
+    async fn start(&self, launch: &Launch) -> Result<Box<dyn Run>> {
+        Ok(Box::new(ExecRun { process: launch.supervise().await?, command: launch.agent().command.clone() }))
+    }
+}
+
+#[async_trait]
+impl Run for ExecRun {
+    async fn turn(&mut self, turn: &Turn) -> TurnEnd {
+        let process = &mut self.process;
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (process.stdin.take(), process.stdout.take(), process.stderr.take())
+        else {
+            return TurnEnd::Lost("it takes one turn".into());
+        };
+        if let Err(cause) = process.start(&self.command).await {
+            process.wait().await;
+            return TurnEnd::Undelivered(cause);
+        }
+        let process = &*process;
+        let feed_and_stop = async {
+            let feed = async {
+                // An agent need not read its input, so a write that fails says nothing about the turn.
+                if stdin.write_all(&input_bytes(turn.parts())).await.is_ok() {
+                    turn.submitted();
+                }
+                drop(stdin);
+                process.close_input().await;
+            };
+            let stop = async {
+                turn.stopping().await;
+                process.terminate();
+            };
+            tokio::join!(feed, stop);
+            std::future::pending().await
+        };
+        let complaints = tokio::select! {
+            (_, complaints) = async { tokio::join!(relay(process, stdout, turn), tail(process, stderr)) } => complaints,
+            never = feed_and_stop => never,
+        };
+        match process.wait().await {
+            Some(Ok(())) => TurnEnd::Completed,
+            Some(Err(cause)) if complaints.is_empty() => TurnEnd::Failed(cause),
+            Some(Err(cause)) => TurnEnd::Failed(format!("{cause}: {complaints}")),
+            None => TurnEnd::Lost("its supervisor was killed".into()),
+        }
+    }
+
+    async fn ended(&mut self) {
+        self.process.wait().await;
+    }
+}
+
+/// Text goes byte for byte. An attachment goes as its path, on a line of its own.
+fn input_bytes(parts: &[Part]) -> Vec<u8> {
+    let mut input = String::new();
+    for part in parts {
+        match part {
+            Part::Text(text) => input += text,
+            Part::Image(file) | Part::File(file) => {
+                let break_first = if input.is_empty() || input.ends_with('\n') { "" } else { "\n" };
+                input += &format!("{break_first}{}\n", file.path);
+            }
+        }
+    }
+    input.into_bytes()
+}
+
+/// Reads one of the agent's pipes until the tree is gone. A descendant that was left alive may keep the pipe open, so
+/// after that only what was already in it is read.
+struct Reader<'a> {
+    process: &'a Process,
+    pipe: pipe::Receiver,
+    left_after_exit: Option<usize>,
+}
+
+impl Reader<'_> {
+    async fn read(&mut self, buffer: &mut Vec<u8>) -> bool {
+        buffer.reserve(READ_BYTES);
+        while self.left_after_exit.is_none() {
+            tokio::select! {
+                biased;
+                _ = self.process.wait() => self.left_after_exit = Some(os::unread_bytes(&self.pipe)),
+                _ = self.pipe.readable() => match self.pipe.try_read_buf(buffer) {
+                    Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
+                    Ok(1..) => return true,
+                    _ => _ = self.process.wait().await,
+                },
+            }
+        }
+        let Some(left) = self.left_after_exit.filter(|left| *left > 0) else { return false };
+        let read = tokio::io::AsyncReadExt::read_buf(&mut self.pipe, buffer).await.unwrap_or(0);
+        self.left_after_exit = Some(left.saturating_sub(read));
+        read > 0
+    }
+}
+
+async fn relay(process: &Process, pipe: pipe::Receiver, turn: &Turn) {
+    let (mut reader, mut bytes) = (Reader { process, pipe, left_after_exit: None }, Vec::new());
+    while reader.read(&mut bytes).await {
+        let whole = whole_characters(&bytes);
+        // If the turn is over, the output is still read, so that the agent is not left blocked on it.
+        let _ = turn.say(String::from_utf8_lossy(&bytes[..whole])).await;
+        bytes.drain(..whole);
+        tokio::task::yield_now().await;
+    }
+    let _ = turn.say(String::from_utf8_lossy(&bytes)).await;
+}
+
+async fn tail(process: &Process, pipe: pipe::Receiver) -> String {
+    let (mut reader, mut bytes) = (Reader { process, pipe, left_after_exit: None }, Vec::new());
+    while reader.read(&mut bytes).await {
+        bytes.drain(..bytes.len().saturating_sub(STDERR_BYTES));
+        tokio::task::yield_now().await;
+    }
+    String::from_utf8_lossy(&bytes).trim().into()
+}
+
+/// How many bytes can be decoded without cutting a character that the next read may complete.
+fn whole_characters(bytes: &[u8]) -> usize {
+    let unfinished = |start: &usize| {
+        std::str::from_utf8(&bytes[*start..])
+            .is_err_and(|error| error.valid_up_to() == 0 && error.error_len().is_none())
+    };
+    (bytes.len().saturating_sub(3)..bytes.len()).find(unfinished).unwrap_or(bytes.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::whole_characters;
+
+    #[test]
+    fn a_character_cut_by_a_read_waits_for_its_end() {
+        let text = "a日😀".as_bytes();
+        let wholes: Vec<_> = (0..=text.len()).map(|end| whole_characters(&text[..end])).collect();
+        assert_eq!(wholes, [0, 1, 1, 1, 4, 4, 4, 4, 8]);
+        assert_eq!(whole_characters(b"a\xff"), 2);
+    }
+}

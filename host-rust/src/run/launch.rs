@@ -1,0 +1,166 @@
+//! What a runtime is given to start an agent with.
+
+use super::tree::Tree;
+use crate::contract::{Observation, Observations, ProcessId, Spawn, exports};
+use crate::host::Host;
+use crate::store::liveness::{RUN_VARIABLE, byte_of};
+use crate::{Agent, Code, Error, Result, os};
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use tokio::net::unix::pipe;
+
+/// Variables by which an agent tells its own children that they are inside it. An agent that inherits them takes
+/// itself for such a child.
+const OUTER_MARKERS: &[&str] = &[
+    "CLAUDECODE",
+    "CLAUDE_CODE_CHILD_SESSION",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_SSE_PORT",
+    "CODEX_SANDBOX",
+    "CODEX_SANDBOX_NETWORK_DISABLED",
+    "CODEX_THREAD_ID",
+    "GEMINI_CLI",
+];
+
+/// One run that is being started.
+pub struct Launch {
+    pub(super) host: Arc<Host>,
+    pub(super) spawn: Spawn,
+    pub(super) capability: String,
+    pub(super) tree: Arc<OnceLock<(Arc<Tree>, ProcessId)>>,
+}
+
+/// A supervised process tree, which ends with its run or its host.
+pub struct Process {
+    /// Dropping it does not end the agent's input; [`Process::close_input`] does.
+    pub stdin: Option<pipe::Sender>,
+    /// The agent's standard output.
+    pub stdout: Option<pipe::Receiver>,
+    /// The agent's standard error.
+    pub stderr: Option<pipe::Receiver>,
+    tree: Arc<Tree>,
+}
+
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::new(Code::StartFailed, cause.to_string())
+}
+
+impl Launch {
+    /// The session's id.
+    pub fn session(&self) -> &str {
+        &self.spawn.session
+    }
+
+    /// The session's saved recipe.
+    pub fn agent(&self) -> &Agent {
+        &self.spawn.agent
+    }
+
+    /// The session's working directory.
+    pub fn cwd(&self) -> &Path {
+        Path::new(&self.spawn.cwd)
+    }
+
+    /// The vendor conversation to resume.
+    pub fn conversation(&self) -> Option<&str> {
+        self.spawn.conversation.as_deref()
+    }
+
+    /// What lets this run, and only while it lives, act as its session in delegation.
+    pub fn capability(&self) -> &str {
+        &self.capability
+    }
+
+    pub(super) fn observations(&self, turn: Option<u64>, seen: Vec<Observation>) -> Observations {
+        let Spawn { session, fence, run, .. } = &self.spawn;
+        Observations { session: session.clone(), fence: *fence, run: Some(run.clone()), turn, seen }
+    }
+
+    pub(super) async fn report(&self, seen: Observation) -> Result<()> {
+        self.host.insist(exports::REPORT, (self.observations(None, vec![seen]),)).await.map(drop)
+    }
+
+    /// Starts the run's supervisor and records it. The agent starts on [`Process::start`]. A run has one.
+    pub async fn supervise(&self) -> Result<Process> {
+        let (host, run) = (&self.host, &self.spawn.run);
+        let (folder, environment) = (host.lives.runs_folder(), self.environment()?);
+        os::create_private_folder(folder).map_err(failed)?;
+        let supervisor = os::spawn_supervisor(folder, |command| {
+            OUTER_MARKERS.iter().for_each(|name| _ = command.env_remove(name));
+            command.current_dir(self.cwd()).envs(environment);
+        });
+        let os::Supervisor { child, control, stdin, stdout, stderr } =
+            supervisor.map_err(|error| failed(format!("its supervisor did not start: {error}")))?;
+        let pid = child.id().unwrap_or(0);
+        let (tree, id) = (Arc::new(Tree::new(child, control)), host.lives.identify(run, pid));
+        self.tree.set((tree.clone(), id.clone())).map_err(|_| failed("a run has one supervised process tree"))?;
+
+        let (byte, grace_ms) =
+            (byte_of(run).unwrap_or(0).to_string(), host.setting_ms("term_grace_ms").as_millis().to_string());
+        let (marker, keep) = (folder.join(run), if self.agent().keep_descendants { "keep" } else { "end" });
+        let set_up: [&OsStr; 5] =
+            [host.lives.path.as_ref(), byte.as_ref(), marker.as_ref(), grace_ms.as_ref(), keep.as_ref()];
+        tree.order(&set_up).await.map_err(failed)?;
+        if !tree.until(|news| news.locked).await.locked {
+            return Err(failed("its supervisor could not take the run's lock"));
+        }
+        // This commit is fenced. A host that lost the session meanwhile is refused, and so starts no agent.
+        self.report(Observation::Supervised(id)).await?;
+        Ok(Process { stdin: Some(stdin), stdout: Some(stdout), stderr: Some(stderr), tree })
+    }
+
+    fn environment(&self) -> Result<Vec<(String, OsString)>> {
+        let facts = &self.host.facts;
+        let configured = facts.env_of(self.agent()).cloned().unwrap_or_default();
+        let is_missing = |name: &&String| !configured.contains_key(*name) && std::env::var_os(name).is_none();
+        if let Some(name) = self.agent().env.iter().find(is_missing) {
+            return Err(failed(format!(
+                "it needs {name}, which is in neither this host's configuration nor its environment"
+            )));
+        }
+        let own: [(&str, &OsStr); 7] = [
+            ("PWD", self.cwd().as_ref()),
+            ("TENURE_STORE", facts.folder.as_ref()),
+            ("TENURE_RUN_STORE", facts.folder.as_ref()),
+            ("TENURE_PROJECT", facts.context.project.as_ref()),
+            ("TENURE_SESSION", self.session().as_ref()),
+            ("TENURE_CAPABILITY", self.capability.as_ref()),
+            (RUN_VARIABLE, self.spawn.run.as_ref()),
+        ];
+        let config = facts.config.iter().map(|path| ("TENURE_CONFIG", path.as_os_str()));
+        let own = own.into_iter().chain(config).map(|(name, value)| (name.into(), value.into()));
+        Ok(configured.into_iter().map(|(name, value)| (name, value.into())).chain(own).collect())
+    }
+}
+
+impl Process {
+    /// Starts the agent. After an error, it is certain that it never ran.
+    pub async fn start(&self, command: &[String]) -> Result<()> {
+        let words: Vec<&OsStr> = ["start".as_ref()].into_iter().chain(command.iter().map(AsRef::as_ref)).collect();
+        self.tree.order(&words).await.map_err(failed)?;
+        let news = self.tree.until(|news| news.started.is_some()).await;
+        match news.started {
+            Some(Err(cause)) => Err(failed(format!("{}: {cause}", command.first().map_or("", String::as_str)))),
+            None if news.gone => Err(failed("it was stopped before it started")),
+            // A supervisor that died here may have started it first.
+            _ => Ok(()),
+        }
+    }
+
+    /// Ends the agent's input, once every copy of `stdin` is dropped too.
+    pub async fn close_input(&self) {
+        let _ = self.tree.order(&["close-input".as_ref()]).await;
+    }
+
+    /// Sends the whole tree SIGTERM, and SIGKILL after the `term_grace_ms` setting.
+    pub fn terminate(&self) {
+        self.tree.terminate();
+    }
+
+    /// Waits until the whole tree is gone. Gives how the agent's own process ended, unless nobody saw it.
+    pub async fn wait(&self) -> Option<Result<(), String>> {
+        self.tree.until(|_| false).await.exit
+    }
+}

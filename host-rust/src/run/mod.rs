@@ -1,0 +1,55 @@
+//! Driving agents: the traits that a runtime implements, and the runtimes that are built in.
+
+pub mod exec;
+pub mod function;
+pub mod launch;
+pub mod task;
+mod tree;
+pub mod workspace;
+
+use crate::{Error, Launch, Result, Turn};
+use async_trait::async_trait;
+
+/// How an agent is driven. Register one with [`Builder::runtime`](crate::Builder::runtime).
+#[async_trait]
+pub trait Runtime: Send + Sync {
+    /// Starts one life of the agent, and returns once it can take input.
+    ///
+    /// If [`Launch::conversation`] cannot be resumed, fail with [`Code::ResumeFailed`](crate::Code::ResumeFailed):
+    /// never start a blank one in its place.
+    async fn start(&self, launch: &Launch) -> Result<Box<dyn Run>>;
+}
+
+/// One life of an agent. It is given one turn at a time.
+#[async_trait]
+pub trait Run: Send {
+    /// The vendor conversation that it is in.
+    fn conversation(&self) -> Option<String> {
+        None
+    }
+
+    /// Delivers the turn's input and streams the reply into it. Return soon after [`Turn::stopping`] does.
+    async fn turn(&mut self, turn: &Turn) -> TurnEnd;
+
+    /// Returns when the agent has ended by itself. It is polled between turns, and may be cancelled.
+    async fn ended(&mut self) {
+        std::future::pending().await
+    }
+
+    /// Ends the agent politely. Its supervised processes are ended afterwards in any case.
+    async fn stop(&mut self) {}
+}
+
+/// How a runtime saw a turn end.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum TurnEnd {
+    /// The agent finished, or stopped as it was asked to.
+    Completed,
+    /// The agent got the input and failed, for this reason.
+    Failed(String),
+    /// It is certain that nothing of the input was written. The input waits for the next run.
+    Undelivered(Error),
+    /// The agent is gone, and may or may not have had the input.
+    Lost(String),
+}

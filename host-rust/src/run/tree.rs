@@ -1,0 +1,109 @@
+//! The host's end of the conversation with a supervisor.
+
+use crate::os::Unforked;
+use std::ffi::OsStr;
+use std::io;
+use std::sync::Arc;
+use tokio::net::UnixStream;
+use tokio::process::Child;
+use tokio::sync::watch;
+
+/// What the supervisor has said so far.
+#[derive(Clone, Default)]
+pub struct News {
+    pub locked: bool,
+    pub started: Option<Result<(), String>>,
+    /// How the agent's own process ended: well, or with this cause.
+    pub exit: Option<Result<(), String>>,
+    pub ended: Vec<String>,
+    /// The supervisor saw the whole tree end.
+    pub gone: bool,
+    /// The supervisor has exited.
+    pub over: bool,
+}
+
+pub struct Tree {
+    control: Arc<Unforked<UnixStream>>,
+    news: watch::Receiver<News>,
+}
+
+impl Tree {
+    pub fn new(mut supervisor: Child, control: Unforked<UnixStream>) -> Self {
+        let (control, (sender, news)) = (Arc::new(control), watch::channel(News::default()));
+        let socket = control.clone();
+        tokio::spawn(async move {
+            let _ = listen(&socket, &sender).await;
+            let _ = supervisor.wait().await;
+            sender.send_modify(|news| news.over = true);
+        });
+        Self { control, news }
+    }
+
+    pub async fn order(&self, words: &[&OsStr]) -> io::Result<()> {
+        let mut bytes = (words.len() as u32).to_le_bytes().to_vec();
+        for word in words {
+            bytes.extend((word.len() as u32).to_le_bytes());
+            bytes.extend(word.as_encoded_bytes());
+        }
+        let mut unsent = &bytes[..];
+        while !unsent.is_empty() {
+            self.control.writable().await?;
+            match self.control.try_write(unsent) {
+                Ok(sent) => unsent = &unsent[sent..],
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Has the supervisor end the tree, as it would if the host died.
+    pub fn terminate(&self) {
+        crate::os::close_for_writing(&self.control);
+    }
+
+    /// Waits for some news, or for the supervisor to exit.
+    pub async fn until(&self, wanted: impl Fn(&News) -> bool) -> News {
+        let mut news = self.news.clone();
+        let _ = news.wait_for(|news| news.over || wanted(news)).await;
+        news.borrow().clone()
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        self.terminate();
+    }
+}
+
+async fn listen(socket: &UnixStream, news: &watch::Sender<News>) -> io::Result<()> {
+    let mut unread = Vec::new();
+    loop {
+        socket.readable().await?;
+        match socket.try_read_buf(&mut unread) {
+            Ok(0) => return Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+            _ => {}
+        }
+        while let Some(end) = unread.iter().position(|byte| *byte == b'\n') {
+            let line: Vec<_> = unread.drain(..=end).collect();
+            news.send_modify(|news| news.hear(String::from_utf8_lossy(&line).trim_end()));
+        }
+    }
+}
+
+impl News {
+    fn hear(&mut self, line: &str) {
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("locked", _) => self.locked = true,
+            ("started", _) => self.started = Some(Ok(())),
+            ("failed", cause) => self.started = Some(Err(cause.into())),
+            ("exited", "0") => self.exit = Some(Ok(())),
+            ("exited", code) => self.exit = Some(Err(format!("it exited with status {code}"))),
+            ("signalled", signal) => self.exit = Some(Err(format!("it was ended by signal {signal}"))),
+            ("ended", process) => self.ended.push(process.into()),
+            ("gone", _) => self.gone = true,
+            _ => {}
+        }
+    }
+}

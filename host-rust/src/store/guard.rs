@@ -1,0 +1,53 @@
+//! Keeps a database safe from the process that embeds it.
+//!
+//! SQLite's locks belong to the process, and closing any descriptor of a file drops them all. Another process then
+//! takes itself for the last user and deletes or resets the write-ahead log, with this one's commits in it. So the
+//! two locks that say "still in use" are taken again as locks of an open file, which nothing else can drop. Writers
+//! are kept apart by the store's own write lock, which is of that kind too.
+
+use crate::error::lock;
+use crate::os::{LockFile, Mode};
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+/// The bytes that SQLite's readers share in the database file, and in its shared-memory file.
+const SHARED: (u64, u64) = (0x4000_0002, 510);
+const DEAD_MAN_SWITCH: (u64, u64) = (128, 1);
+
+/// One for each database, however many hosts in the process have it open.
+pub struct Guard {
+    pub database: LockFile,
+    memory: Option<LockFile>,
+    pub connections: usize,
+}
+
+/// Held while a connection opens or closes.
+pub fn all() -> MutexGuard<'static, BTreeMap<PathBuf, Guard>> {
+    static GUARDS: Mutex<BTreeMap<PathBuf, Guard>> = Mutex::new(BTreeMap::new());
+    lock(&GUARDS)
+}
+
+impl Guard {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self { database: LockFile::open(path)?, memory: None, connections: 0 })
+    }
+
+    /// Call it once SQLite holds the same locks, so that nobody can be holding them exclusively.
+    pub fn raise(&mut self, path: &Path) -> io::Result<()> {
+        if self.memory.is_none() {
+            let memory = LockFile::open(&path.with_extension("db-shm"))?;
+            self.database.lock(Mode::Shared, SHARED.0, SHARED.1)?;
+            memory.lock(Mode::Shared, DEAD_MAN_SWITCH.0, DEAD_MAN_SWITCH.1)?;
+            self.memory = Some(memory);
+        }
+        Ok(())
+    }
+
+    /// Lets the last connection tidy the log away as it closes.
+    pub fn lower(&self) {
+        self.database.unlock(0, 0);
+        self.memory.iter().for_each(|memory| memory.unlock(0, 0));
+    }
+}

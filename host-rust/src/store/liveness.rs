@@ -1,0 +1,155 @@
+//! Evidence of life, from the kernel.
+//!
+//! Each host and each run's supervisor locks one byte of the store's `locks` file for as long as it lives. The file
+//! begins with a random mark, and an id names the mark that it was locked under. So if the file is deleted or replaced,
+//! a free byte in the new one is not taken for a death.
+
+use crate::contract::{Liveness, ProcessId, Subject};
+use crate::error::lock;
+use crate::os::{self, Identity, LockFile, Mode};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, Weak};
+use std::{fs, io, thread};
+
+/// The write lock uses the bytes below this.
+const FIRST_BYTE: u64 = 1 << 40;
+const MARK_BYTES: usize = 8;
+
+pub type Alarm = dyn Fn() + Send + Sync;
+
+pub struct Lives {
+    pub path: PathBuf,
+    runs: PathBuf,
+    mark: String,
+    /// It holds no lock, because a probe does not see the locks of its own open file.
+    probe: LockFile,
+    own: Mutex<Option<LockFile>>,
+}
+
+pub fn random_hex(digits: usize) -> io::Result<String> {
+    let mut bytes = vec![0; digits.div_ceil(2)];
+    getrandom::fill(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>()[..digits].into())
+}
+
+fn open_marked(path: &Path) -> io::Result<(LockFile, String)> {
+    let (file, mut mark) = (LockFile::open(path)?, [0; MARK_BYTES]);
+    file.read_start(&mut mark).map_err(|_| io::Error::other("its locks file is damaged; delete that file"))?;
+    Ok((file, mark.iter().map(|byte| char::from(if byte.is_ascii_alphanumeric() { *byte } else { b'x' })).collect()))
+}
+
+/// The byte that stands for a random id.
+pub fn byte_of(id: &str) -> Option<u64> {
+    Some(FIRST_BYTE + u64::from_str_radix(id.get(..15)?, 16).ok()?)
+}
+
+/// The variable that every process of a run inherits.
+pub const RUN_VARIABLE: &str = "TENURE_RUN";
+
+impl Lives {
+    /// Takes this host's lock, and gives its id.
+    pub fn open(folder: &Path) -> io::Result<(Self, String)> {
+        let path = folder.join("locks");
+        os::create_whole(&path, |draft| fs::write(draft, random_hex(MARK_BYTES)?))?;
+        let ((own, mark), id) = (open_marked(&path)?, random_hex(15)?);
+        if !own.try_lock(Mode::Exclusive, byte_of(&id).unwrap_or(FIRST_BYTE), 1)? {
+            return Err(io::Error::other("another program has locked its locks file"));
+        }
+        let host = format!("{mark}-{id}");
+        let lives =
+            Self { probe: LockFile::open(&path)?, path, runs: folder.join("runs"), mark, own: Mutex::new(Some(own)) };
+        Ok((lives, host))
+    }
+
+    /// From here on, every other host sees this one as dead.
+    pub fn end(&self) {
+        lock(&self.own).take();
+    }
+
+    pub fn runs_folder(&self) -> &Path {
+        &self.runs
+    }
+
+    /// The identity of a run whose supervisor has just taken its lock.
+    pub fn identify(&self, run: &str, pid: u32) -> ProcessId {
+        let mark = open_marked(&self.path).map_or_else(|_| self.mark.clone(), |(_, mark)| mark);
+        ProcessId { run: run.into(), pid, proof: format!("{mark} {}", os::boot_id()) }
+    }
+
+    fn locate(subject: &Subject) -> Option<(&str, u64)> {
+        match subject {
+            Subject::Host(host) => host.split_once('-').and_then(|(mark, id)| Some((mark, byte_of(id)?))),
+            Subject::Tree(tree) => Some((tree.proof.split(' ').next()?, byte_of(&tree.run)?)),
+        }
+    }
+
+    fn is_locked(&self, subject: &Subject) -> Option<bool> {
+        let (mark, byte) = Self::locate(subject)?;
+        let holder = if mark == self.mark {
+            self.probe.holder(byte)
+        } else {
+            open_marked(&self.path).ok().filter(|(_, current)| current == mark)?.0.holder(byte)
+        };
+        holder.ok().map(|holder| holder.is_some())
+    }
+
+    pub fn probe(&self, subject: &Subject) -> Liveness {
+        match (self.is_locked(subject), subject) {
+            (Some(true), _) => Liveness::Alive,
+            (Some(false), Subject::Host(_)) => Liveness::Dead,
+            // A supervisor removes its marker when the tree is gone, and only then lets go of its lock.
+            (Some(false), Subject::Tree(tree)) if self.marker_is_gone(&tree.run) => Liveness::Dead,
+            (_, Subject::Tree(tree)) if is_from_earlier_boot(tree) => Liveness::Dead,
+            _ => Liveness::Unknown,
+        }
+    }
+
+    fn marker_is_gone(&self, run: &str) -> bool {
+        matches!(fs::exists(self.runs.join(run)), Ok(false))
+    }
+
+    /// Ends a run that any host started, without trusting its pid.
+    pub fn end_tree(&self, tree: &ProcessId) {
+        let mark = format!("{RUN_VARIABLE}={}", tree.run);
+        if !tree.run.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return;
+        }
+        os::poke_fifo(&self.runs.join(&tree.run));
+        match self.probe(&Subject::Tree(tree.clone())) {
+            Liveness::Alive => {
+                Identity::of(tree.pid).filter(|found| found.is_marked(&mark)).iter().for_each(Identity::thaw)
+            }
+            Liveness::Unknown => os::end_marked(&mark),
+            Liveness::Dead => {}
+        }
+    }
+
+    /// Rings `alarm` once the subject's lock is free. A wait for a lock cannot be cancelled, so each subject has one
+    /// thread in the process, which all of its hosts share, and which ends when the subject does.
+    pub fn watch(&self, subject: &Subject, alarm: &Arc<Alarm>) {
+        static WATCHED: Mutex<BTreeMap<(PathBuf, u64), Vec<Weak<Alarm>>>> = Mutex::new(BTreeMap::new());
+        let Some((mark, byte)) = Self::locate(subject) else { return };
+        let (key, weak) = ((self.path.clone(), byte), Arc::downgrade(alarm));
+        let mut watched = lock(&WATCHED);
+        if let Some(alarms) = watched.get_mut(&key) {
+            alarms.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&weak));
+            return alarms.push(weak);
+        }
+        let Some((file, _)) = open_marked(&self.path).ok().filter(|(_, current)| current == mark) else { return };
+        let finished = key.clone();
+        let waiter = thread::Builder::new().name("tenure-watch".into()).stack_size(128 << 10).spawn(move || {
+            let freed = file.lock(Mode::Shared, byte, 1).is_ok();
+            let alarms = lock(&WATCHED).remove(&finished).unwrap_or_default();
+            alarms.iter().filter(|_| freed).filter_map(Weak::upgrade).for_each(|alarm| alarm());
+        });
+        if waiter.is_ok() {
+            watched.insert(key, vec![weak]);
+        }
+    }
+}
+
+fn is_from_earlier_boot(tree: &ProcessId) -> bool {
+    let (then, now) = (tree.proof.split(' ').nth(1).unwrap_or_default(), os::boot_id());
+    !then.is_empty() && !now.is_empty() && then != now
+}

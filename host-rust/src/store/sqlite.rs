@@ -1,0 +1,199 @@
+//! The default storage: SQLite in WAL mode, with every commit synced.
+
+use super::guard::{self, Guard};
+use super::{Storage, unusable};
+use crate::contract::{Entry, Range};
+use crate::{Code, Error, Result, os};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
+use std::collections::btree_map;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const APPLICATION_ID: [u8; 4] = *b"Tnur";
+const LAYOUT: u32 = 1;
+/// A longer row would spill onto overflow pages, which SQLite reads whole each time that it compares the row's key.
+const INLINE_BYTES: usize = 960;
+const PAGES_PER_SHRINK: u32 = 2048;
+
+/// A value is stored in `records`, or in `large` with its row number in `records`.
+const SCHEMA: &str = "
+    CREATE TABLE records (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+    CREATE TABLE large (id INTEGER PRIMARY KEY, value BLOB NOT NULL);
+    CREATE TRIGGER replaced AFTER UPDATE ON records WHEN typeof(old.value) = 'integer'
+        BEGIN DELETE FROM large WHERE id = old.value; END;
+    CREATE TRIGGER deleted AFTER DELETE ON records WHEN typeof(old.value) = 'integer'
+        BEGIN DELETE FROM large WHERE id = old.value; END;";
+
+pub struct Sqlite {
+    /// Absent only while it is dropped.
+    connection: Option<Connection>,
+    path: PathBuf,
+}
+
+impl Sqlite {
+    pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
+        let path = folder.join("tenure.db");
+        os::create_whole(&path, |draft| create(draft).map_err(io::Error::other))
+            .map_err(|error| unusable(folder, &error))?;
+        let mut guards = guard::all();
+        let guard = match guards.entry(path.clone()) {
+            btree_map::Entry::Occupied(known) => known.into_mut(),
+            btree_map::Entry::Vacant(new) => new.insert(Guard::open(&path).map_err(|error| unusable(folder, &error))?),
+        };
+        let connection = connect(&path, guard, patience);
+        guard.connections += usize::from(connection.is_ok());
+        if guard.connections == 0 {
+            guards.remove(&path);
+        }
+        Ok(Self { connection: Some(connection?), path })
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(self.connection.as_ref().ok_or(Code::HostClosed)?).map_err(|error| failure(&self.path, &error))
+    }
+
+    fn run(&self, sql: &str) -> Result<()> {
+        self.with(|connection| connection.prepare_cached(sql)?.execute([]).map(drop))
+    }
+}
+
+fn create(path: &Path) -> rusqlite::Result<()> {
+    let id = u32::from_be_bytes(APPLICATION_ID);
+    let connection = Connection::open(path)?;
+    // The caller syncs the finished file before anyone can see it.
+    connection.execute_batch(&format!(
+        "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = {id};
+         PRAGMA user_version = {LAYOUT}; {SCHEMA} PRAGMA journal_mode = WAL;"
+    ))?;
+    connection.close().map_err(|(_, error)| error)
+}
+
+fn connect(path: &Path, guard: &mut Guard, patience: Duration) -> Result<Connection> {
+    // Read before SQLite opens the file, so that one that is not a store is left exactly as it is.
+    let mut header = [0; 72];
+    if guard.database.read_start(&mut header).is_err()
+        || !header.starts_with(b"SQLite format 3\0")
+        || header[68..] != APPLICATION_ID
+    {
+        return Err(unusable(path.parent().unwrap_or(path), &"its tenure.db is not a Tenure database"));
+    }
+    let open = || {
+        let connection =
+            Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        connection.busy_timeout(patience)?;
+        connection
+            .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608")?;
+        let layout: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        rusqlite::Result::Ok((connection, layout))
+    };
+    let (connection, layout) = open().map_err(|error| failure(path, &error))?;
+    if layout > LAYOUT {
+        return Err(Error::new(
+            Code::StoreTooNew,
+            format!("{} has layout {layout}, and this version has {LAYOUT}", path.display()),
+        ));
+    }
+    guard.raise(path).map_err(|error| unusable(path, &error))?;
+    Ok(connection)
+}
+
+impl Drop for Sqlite {
+    fn drop(&mut self) {
+        let mut guards = guard::all();
+        let last = guards.get_mut(&self.path).is_some_and(|guard| {
+            guard.connections -= 1;
+            guard.connections == 0
+        });
+        let guard = if last { guards.remove(&self.path) } else { None };
+        guard.iter().for_each(Guard::lower);
+        self.connection = None;
+    }
+}
+
+fn failure(path: &Path, error: &rusqlite::Error) -> Error {
+    use ErrorCode::*;
+    let code = match error.sqlite_error_code() {
+        Some(DatabaseBusy | DatabaseLocked) => Code::StoreLocked,
+        Some(SystemIoFailure | DiskFull | OutOfMemory | FileLockingProtocolFailed | OperationInterrupted) => {
+            Code::StorageUnavailable
+        }
+        Some(ReadOnly | PermissionDenied | CannotOpen) => Code::StoreUnusable,
+        Some(TooBig) => Code::CapacityExceeded,
+        _ => Code::StoreCorrupt,
+    };
+    Error::new(code, format!("{}: {error}", path.display()))
+}
+
+/// A value that is missing or of the wrong type reads as empty, which is one damaged record and not a failed scan.
+fn value(connection: &Connection, row: &Row, column: usize) -> rusqlite::Result<Vec<u8>> {
+    let bytes = |row: &Row, column| Ok(row.get_ref(column)?.as_bytes().unwrap_or_default().to_vec());
+    let Ok(id) = row.get_ref(column)?.as_i64() else { return bytes(row, column) };
+    let large = connection.prepare_cached("SELECT value FROM large WHERE id = ?")?.query_row([id], |row| bytes(row, 0));
+    Ok(large.optional()?.unwrap_or_default())
+}
+
+impl Storage for Sqlite {
+    fn begin(&mut self, write: bool) -> Result<()> {
+        self.run(if write { "BEGIN IMMEDIATE" } else { "BEGIN" })
+    }
+
+    fn get(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
+        self.with(|connection| {
+            let mut select = connection.prepare_cached("SELECT value FROM records WHERE key = ?")?;
+            select.query_row([key], |row| value(connection, row, 0)).optional()
+        })
+    }
+
+    fn scan(&mut self, range: &Range) -> Result<Vec<Entry>> {
+        self.with(|connection| {
+            let mut select = connection.prepare_cached(match range.reverse {
+                false => "SELECT key, value FROM records WHERE key >= ? AND key < ? ORDER BY key",
+                true => "SELECT key, value FROM records WHERE key >= ? AND key < ? ORDER BY key DESC",
+            })?;
+            let mut rows = select.query([&range.start, &range.end])?;
+            let (mut entries, mut bytes) = (Vec::new(), 0);
+            while entries.len() < range.limit as usize && bytes < range.limit_bytes as usize {
+                let Some(row) = rows.next()? else { break };
+                let entry = Entry::new(row.get(0)?, value(connection, row, 1)?);
+                bytes += entry.value.len();
+                entries.push(entry);
+            }
+            Ok(entries)
+        })
+    }
+
+    fn write(&mut self, key: &str, value: Option<&[u8]>) -> Result<()> {
+        const PUT: &str = "INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value";
+        self.with(|connection| match value {
+            None => connection.prepare_cached("DELETE FROM records WHERE key = ?")?.execute([key]),
+            Some(value) if key.len() + value.len() <= INLINE_BYTES => {
+                connection.prepare_cached(PUT)?.execute(params![key, value])
+            }
+            Some(value) => {
+                let id = connection.prepare_cached("INSERT INTO large (value) VALUES (?)")?.insert([value])?;
+                connection.prepare_cached(PUT)?.execute(params![key, id])
+            }
+        })
+        .map(drop)
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        self.run("COMMIT")
+    }
+
+    fn rollback(&mut self) {
+        if self.connection.as_ref().is_some_and(|connection| !connection.is_autocommit()) {
+            let _ = self.run("ROLLBACK");
+        }
+    }
+
+    fn shrink(&mut self) -> Result<bool> {
+        self.with(|connection| {
+            let free = || connection.query_row("PRAGMA freelist_count", [], |row| row.get::<_, u32>(0));
+            let before = free()?;
+            connection.pragma(None, "incremental_vacuum", PAGES_PER_SHRINK, |_| Ok(()))?;
+            Ok((1..before).contains(&free()?))
+        })
+    }
+}
