@@ -52,13 +52,13 @@ exports! {
         loaded(session: String, fence: u64) -> () = ownership::acquire::loaded;
         settled(session: String, fence: u64, id: String) -> () = ownership::depart::settled;
         leave(session: String, fence: u64) -> () = ownership::depart::leave;
-        saving(session: String, fence: u64) -> () = ownership::depart::saving;
+        saving(session: String, fence: u64, occasion: Option<u64>) -> Option<String> = ownership::depart::saving;
         depart(session: String, fence: u64, departure: Departure) -> bool = ownership::depart::depart;
         hold(session: String, id: String) -> () = ownership::holds::hold;
         unhold(session: String, id: String) -> () = ownership::holds::unhold;
     }
     inbox {
-        check_input(input: Input, key: Option<String>) -> () = inbox::send::check_input;
+        check_input(session: String, input: Input, key: Option<String>) -> () = inbox::send::check_input;
         send(session: String, command: Command, key: Option<String>) -> Receipt = inbox::send::send;
         inspect(session: String, id: u64) -> CommandInfo = inbox::inspect;
         content(session: String, id: u64) -> Command = inbox::content;
@@ -67,7 +67,7 @@ exports! {
     runs {
         report(observations: Observations) -> Heard = run::report::report;
         poll(session: String, fence: u64) -> () = run::work::poll;
-        start_turn(session: String, fence: u64, parts: Vec<Part>) -> Started = run::work::start_turn;
+        start_turn(session: String, fence: u64, key: String, parts: Vec<Part>) -> Started = run::work::start_turn;
     }
     ledger {
         append(session: String, fence: u64, commit: Commit) -> Committed = ledger::commit::commit;
@@ -93,7 +93,8 @@ exports! {
     }
     duties {
         open() -> Vec<Setting> = duties::open;
-        serve(parent: Option<String>) -> () = duties::hosts::serve;
+        serve(within: Option<Vec<String>>) -> () = duties::hosts::serve;
+        has_work() -> bool = duties::has_work;
         tick() -> Option<u64> = duties::tick::tick;
         reconcile(sessions: Vec<String>) -> () = duties::reconcile;
         shut_down() -> bool = duties::shut_down;

@@ -23,6 +23,7 @@ forward! {
     host::random() -> (u64, u64);
     host::agents() -> Vec<Agent>;
     host::has_directory(path: &str) -> bool;
+    host::has_repository(path: &str) -> bool;
     host::has_program(agent: &Agent, cwd: &str) -> bool;
     process::request(effect: &Effect);
     process::probe(subject: &Subject) -> Liveness;

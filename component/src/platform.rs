@@ -13,6 +13,7 @@ pub trait Platform {
     fn random(&mut self) -> (u64, u64);
     fn agents(&mut self) -> Vec<Agent>;
     fn has_directory(&mut self, path: &str) -> bool;
+    fn has_repository(&mut self, path: &str) -> bool;
     fn has_program(&mut self, agent: &Agent, cwd: &str) -> bool;
 
     fn request(&mut self, effect: &Effect);

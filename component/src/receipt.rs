@@ -34,14 +34,20 @@ pub fn once<T: Serialize + DeserializeOwned>(
     digest: String,
     work: impl FnOnce(&mut Tx) -> Result<T>,
 ) -> Result<Once<T>> {
-    if let Some(stored) = tx.get::<Stored>(record)? {
-        if stored.digest != digest {
-            return Err(Code::RequestKeyReused.error("this key was already used for different content"));
-        }
-        return crate::store::codec::decode(record, stored.answer.get().as_bytes()).map(Once::Replayed);
+    if let Some(answer) = find(tx, record, &digest)? {
+        return Ok(Once::Replayed(answer));
     }
     let answer = work(tx)?;
     let raw = serde_json::value::to_raw_value(&answer).map_err(|error| Code::Internal.error(error.to_string()))?;
     tx.put(record, &Stored { digest, answer: raw });
     Ok(Once::First(answer))
+}
+
+/// A key's first answer, if it has one. It is an error if that was for other content.
+pub fn find<T: DeserializeOwned>(tx: &mut Tx, record: &str, digest: &str) -> Result<Option<T>> {
+    let Some(stored) = tx.get::<Stored>(record)? else { return Ok(None) };
+    if stored.digest != digest {
+        return Err(Code::RequestKeyReused.error("this key was already used for different content"));
+    }
+    crate::store::codec::decode(record, stored.answer.get().as_bytes()).map(Some)
 }

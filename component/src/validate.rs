@@ -30,7 +30,17 @@ impl Check {
 
     pub fn issue(&mut self, field: &str, reason: impl Into<String>) -> &mut Self {
         self.malformed = true;
-        self.issues.push(Issue { field: field.into(), reason: reason.into() });
+        self.note(field, reason.into())
+    }
+
+    /// A field's first issue is its cause, so no other is listed for it or for what is inside it.
+    fn note(&mut self, field: &str, reason: String) -> &mut Self {
+        let covers = |known: &Issue| {
+            field.strip_prefix(&known.field).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        if !self.issues.iter().take(64).any(covers) {
+            self.issues.push(Issue { field: field.into(), reason });
+        }
         self
     }
 
@@ -39,10 +49,7 @@ impl Check {
     }
 
     pub fn at_most(&mut self, field: &str, size: usize, limit: u64, unit: &str) -> &mut Self {
-        if size as u64 > limit {
-            self.issues.push(Issue { field: field.into(), reason: format!("is {size} {unit}; the limit is {limit}") });
-        }
-        self
+        if size as u64 > limit { self.note(field, format!("is {size} {unit}; the limit is {limit}")) } else { self }
     }
 
     pub fn size(&mut self, field: &str, size: usize, limit: u64) -> &mut Self {
@@ -110,7 +117,7 @@ impl Check {
     }
 
     pub fn input(&mut self, input: &Input) -> &mut Self {
-        self.parts(&input.parts).duration("timeout", input.timeout_ms)
+        self.parts(&input.parts).duration("turn_timeout", input.timeout_ms)
     }
 
     pub fn parts(&mut self, parts: &[Part]) -> &mut Self {

@@ -31,6 +31,9 @@ const INPUTS: &[&str] = &[
 /// The variant that is written flat, with its case under `type`.
 const FLAT: &str = "event-body";
 
+/// In JSON, cases keep their WIT spelling, and fields are in snake case.
+const KEBAB: &str = "rename_all = \"kebab-case\"";
+
 pub fn generate(wit: &Path) -> Result<String> {
     let mut resolve = Resolve::default();
     let (package, _) = resolve.push_dir(wit)?;
@@ -80,7 +83,7 @@ impl Generator<'_> {
             "#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ComponentType, Lift, Lower{derives})]"
         )?;
         writeln!(self.out, "#[cfg_attr(feature = \"schema\", derive(schemars::JsonSchema))]")?;
-        writeln!(self.out, "#[component({shape})] #[serde(rename_all = \"snake_case\"{serde})] #[non_exhaustive]")?;
+        writeln!(self.out, "#[component({shape})] #[serde({serde})] #[non_exhaustive]")?;
         Ok(())
     }
 
@@ -89,12 +92,17 @@ impl Generator<'_> {
         match kind {
             TypeDefKind::Record(record) => return self.record(name, &record.fields, docs),
             TypeDefKind::Enum(cases) => {
-                self.head(docs, ", Copy, Eq", "enum", "")?;
+                self.head(docs, ", Copy, Eq", "enum", KEBAB)?;
                 writeln!(self.out, "#[repr(u8)] pub enum {rust} {{")?;
                 cases.cases.iter().try_for_each(|case| self.case(&case.name, None, &case.docs))?;
             }
             TypeDefKind::Variant(cases) => {
-                self.head(docs, "", "variant", if name == FLAT { ", tag = \"type\"" } else { "" })?;
+                self.head(
+                    docs,
+                    "",
+                    "variant",
+                    &format!("{KEBAB}{}", if name == FLAT { ", tag = \"type\"" } else { "" }),
+                )?;
                 writeln!(self.out, "pub enum {rust} {{")?;
                 cases.cases.iter().try_for_each(|case| self.case(&case.name, case.ty.as_ref(), &case.docs))?;
             }
@@ -111,7 +119,8 @@ impl Generator<'_> {
     fn case(&mut self, name: &str, payload: Option<&Type>, docs: &Docs) -> Result<()> {
         self.docs(docs)?;
         let payload = payload.map(|ty| self.rust(ty)).transpose()?.map(|ty| format!("({ty})")).unwrap_or_default();
-        let alias = if name.contains('-') { format!("#[serde(alias = {name:?})]") } else { String::new() };
+        let alias =
+            if name.contains('-') { format!("#[serde(alias = {:?})]", name.to_snake_case()) } else { String::new() };
         Ok(writeln!(self.out, "#[component(name = {name:?})] {alias} {}{payload},", name.to_upper_camel_case())?)
     }
 
@@ -122,7 +131,7 @@ impl Generator<'_> {
             ["String", "Json", "bool", "u64", "Option<", "Vec<"].iter().any(|start| ty.starts_with(start))
         };
         let derives = if input && types.iter().all(plain) { ", Default" } else { "" };
-        self.head(docs, derives, "record", if input { ", deny_unknown_fields" } else { "" })?;
+        self.head(docs, derives, "record", if input { "deny_unknown_fields" } else { "" })?;
         writeln!(self.out, "pub struct {rust} {{")?;
         let mut setters = String::new();
         for (field, ty) in fields.iter().zip(&types) {

@@ -28,11 +28,18 @@ pub struct Config {
 struct AgentTable {
     runtime: Option<String>,
     command: Vec<String>,
+    #[serde(deserialize_with = "secrets")]
     env: BTreeMap<String, String>,
     keep_descendants: bool,
     read_only: bool,
     delegates: Option<Vec<String>>,
     options: Option<serde_json::Value>,
+}
+
+/// The usual error for a wrong type quotes the value, which here may be a secret.
+fn secrets<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
+    BTreeMap::deserialize(deserializer)
+        .map_err(|_| serde::de::Error::custom("env must be a table of strings, as in { NAME = \"value\" }"))
 }
 
 impl Config {
@@ -107,7 +114,7 @@ pub fn default_store() -> Result<PathBuf> {
 }
 
 /// The git repository around `cwd`, which all of its worktrees share.
-pub fn default_project(cwd: &Path) -> String {
+pub fn repository(cwd: &Path) -> Option<String> {
     let common = cwd.ancestors().find_map(|folder| {
         let dot_git = folder.join(".git");
         if dot_git.join("HEAD").exists() {
@@ -116,7 +123,7 @@ pub fn default_project(cwd: &Path) -> String {
         let own = folder.join(fs::read_to_string(dot_git).ok()?.strip_prefix("gitdir:")?.trim());
         Some(fs::read_to_string(own.join("commondir")).map_or_else(|_| own.clone(), |common| own.join(common.trim())))
     });
-    let Some(common) = common.and_then(|path| path.canonicalize().ok()) else { return "default".into() };
+    let common = common?.canonicalize().ok()?;
     let repository = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common);
-    repository.to_string_lossy().into_owned()
+    Some(repository.to_string_lossy().into_owned())
 }

@@ -50,11 +50,11 @@ pub use api::turn::Turn;
 pub use async_trait::async_trait;
 pub use codes::{Code, Recovery};
 pub use contract::{
-    AcquiredEvent, Agent, AgentChoice, Answer, AppCommand, AppEvent, Attachment, ChildEvent, ChildInfo, ChildPage,
-    ChildQuery, ChildResult, ChildState, Command, CommandEvent, CommandInfo, CommandState, Commit, Committed,
-    CreatedEvent, DelegateRequest, Entry, Error, Event, EventBody, Evidence, Focus, FocusKind, ForkPoint, Freshness,
-    HandoffEvent, HandoffStage, Input, Issue, Json, OnFailure, OtherEvent, Outcome, Part, Party, Progress, Range,
-    Receipt, RefreshRequest, Refreshed, Release, Resolution, ResolveRequest, Resolved, Route, RunEvent, RunInfo,
+    AcquiredEvent, Agent, AgentChoice, AmendedEvent, Answer, AppCommand, AppEvent, Attachment, ChildEvent, ChildInfo,
+    ChildPage, ChildQuery, ChildResult, ChildState, Command, CommandEvent, CommandInfo, CommandState, Commit,
+    Committed, CreatedEvent, DelegateRequest, Entry, Error, Event, EventBody, Evidence, Focus, FocusKind, ForkPoint,
+    Freshness, HandoffEvent, HandoffStage, Input, Issue, Json, OnFailure, OtherEvent, Outcome, Part, Party, Progress,
+    Range, Receipt, RefreshRequest, Refreshed, Release, Resolution, ResolveRequest, Resolved, Route, RunEvent, RunInfo,
     SendRequest, SessionInfo, SessionOptions, Settlement, Status, SummaryEvent, Takeover, TakeoverMode, Task,
     TaskOutcome, TaskResult, Telemetry, TextEvent, ToolCallEvent, TurnEndedEvent, TurnStartedEvent, UsageEvent,
     Workspace,

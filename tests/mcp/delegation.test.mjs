@@ -15,7 +15,7 @@ test("a retried delegate makes one child and one process", async (t) => {
   racing.sort((a, b) => a.replayed - b.replayed);
   assert.deepEqual(racing, [answer(false, "created"), answer(true, "created"), answer(true, "created")]);
   await box.written("starts");
-  assert.deepEqual(await delegate("r2"), answer(false, "already_running"));
+  assert.deepEqual(await delegate("r2"), answer(false, "already-running"));
   box.touch("go");
   await call("wait");
   assert.deepEqual(await delegate("r3"), answer(false, "reused"));

@@ -18,7 +18,7 @@ pub struct Binding {
 pub enum Lookup {
     Unknown,
     Bound(Binding, Box<Session>),
-    /// The binding names a session that does not name it back. That session is never touched.
+    /// The binding names a session that does not name it back, or cannot be read. That session is never touched.
     Mismatched(Binding),
     Gone(GoneChild),
 }
@@ -30,7 +30,7 @@ pub fn lookup(tx: &mut Tx, parent: &str, key: &str) -> Result<Lookup> {
     };
     let names_it =
         |session: &Session| session.bound().is_some_and(|child| child.parent() == parent && child.key == key);
-    Ok(match session::load(tx, &binding.session)?.filter(names_it) {
+    Ok(match session::load(tx, &binding.session).ok().flatten().filter(names_it) {
         Some(session) => Lookup::Bound(binding, Box::new(session)),
         None => Lookup::Mismatched(binding),
     })

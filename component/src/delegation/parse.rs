@@ -19,9 +19,12 @@ pub fn request(tx: &mut Tx, source: Vec<u8>) -> Result<DelegateRequest> {
         return Err(Code::InvalidRequest
             .at("request", format!("nests {depth} levels deep; the limit is {}", limits.json_depth)));
     }
-    let root: &RawValue = serde_json::from_str(text)
-        .map_err(|error| Code::InvalidRequest.at("request", format!("is not JSON: {error}")))?;
+    let root: &RawValue = serde_json::from_str(text).map_err(|error| {
+        Code::InvalidRequest
+            .at("request", format!("is not plain JSON, which has no comments, fences or trailing commas: {error}"))
+    })?;
 
+    check.require(root.get().starts_with('{'), "request", "must be an object").done()?;
     let mut fields = Fields::of(&mut check, "", root);
     if let Some(schema) = fields.optional::<u64>("schema", "a whole number").filter(|schema| *schema != SCHEMA) {
         return Err(Code::UnsupportedSchema.at("schema", format!("is {schema}; this version reads {SCHEMA}")));
@@ -32,7 +35,6 @@ pub fn request(tx: &mut Tx, source: Vec<u8>) -> Result<DelegateRequest> {
     check.at_most("delegations", items.len(), limits.max_items, "items");
     let items = items.iter().take(limits.max_items as usize).enumerate();
     let delegations = items.map(|(index, item)| task(&mut check, &format!("delegations[{index}]"), item)).collect();
-    check.done()?;
 
     let request = DelegateRequest { request_key, delegations };
     super::request::check(&mut check, &request);
@@ -129,7 +131,7 @@ struct Fields<'a> {
 impl<'a> Fields<'a> {
     fn of(check: &'a mut Check, path: &'a str, value: &'a RawValue) -> Self {
         let unread = serde_json::from_str::<Members>(value.get()).ok().map(|members| members.0);
-        check.require(unread.is_some(), if path.is_empty() { "request" } else { path }, "must be an object");
+        check.require(unread.is_some(), path, "must be an object");
         Self { check, path, unread, known: Vec::new() }
     }
 

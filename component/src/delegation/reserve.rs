@@ -53,7 +53,7 @@ fn bring_up_to_date(tx: &mut Tx, result: &mut TaskResult, request_key: &str) -> 
     else {
         return Ok(());
     };
-    let child = session::load(tx, id)?;
+    let Ok(child) = session::load(tx, id) else { return Ok(()) };
     match child.as_ref().and_then(|session| Some((session.child.as_ref()?.place, session.is_killed()))) {
         None | Some((Place::Unbound(Unbound::Evicted), _)) => return Err(retention::expired(request_key)),
         Some((Place::Unbound(Unbound::Released), _)) => result.outcome = TaskOutcome::Released,
@@ -116,15 +116,19 @@ fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, di
         (Some(name), _) => create::named_agent(tx, &field_of("agent"), name)?,
         (None, Some(agent)) => agent.clone(),
         (None, None) => {
-            return Err(
-                Code::AgentNotFound.at(&field_of("agent"), "is missing, and the parent has no agent of its own")
-            );
+            let reason = format!("is missing, and the parent has no agent of its own; {}", create::known_agents(tx));
+            return Err(Code::AgentNotFound.at(&field_of("agent"), reason));
         }
     };
     let agent = own.agent.as_ref().map_or(Ok(agent.clone()), |own| narrowed(own, agent, &field_of("agent")))?;
     let cwd = create::absolute(&own.cwd, task.cwd.as_deref());
     if !tx.platform.has_directory(&cwd) {
         return Err(Code::CwdMissing.at(&field_of("cwd"), format!("{cwd} is not a directory")));
+    }
+    if task.worktree && !tx.platform.has_repository(&cwd) {
+        return Err(
+            Code::InvalidRequest.at(&field_of("worktree"), format!("needs a git repository, and {cwd} is not in one"))
+        );
     }
     Ok(Recipe {
         cwd,
@@ -166,14 +170,7 @@ fn check_capacity(tx: &mut Tx, parent: &Parent, wanted: u64) -> Result<()> {
     if wanted > most {
         return refuse(Recovery::ReduceRequest, format!("the request makes {wanted} children; the limit is {most}"));
     }
-    if !slots::make_room(tx, wanted)? {
-        let recovery =
-            if slots::has_active_child(tx, parent.id()) { Recovery::InspectSession } else { Recovery::DoItHere };
-        return refuse(
-            recovery,
-            format!("the project has no room for {wanted} more of its {} active children", limits.max_active_children),
-        );
-    }
+    // This comes first, because a refusal undoes the parking that makes room, and so any dormancy that it brought.
     if binding::count(tx)? + wanted > limits.max_bindings {
         crate::duties::hosts::reap(tx);
         let recovery =
@@ -181,6 +178,14 @@ fn check_capacity(tx: &mut Tx, parent: &Parent, wanted: u64) -> Result<()> {
         return refuse(
             recovery,
             format!("the project has no room for {wanted} more of its {} children", limits.max_bindings),
+        );
+    }
+    if !slots::make_room(tx, wanted)? {
+        let recovery =
+            if slots::has_active_child(tx, parent.id()) { Recovery::InspectSession } else { Recovery::DoItHere };
+        return refuse(
+            recovery,
+            format!("the project has no room for {wanted} more of its {} active children", limits.max_active_children),
         );
     }
     Ok(())

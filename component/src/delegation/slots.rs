@@ -4,11 +4,13 @@
 //! |---|---|---|
 //! | dormant | queued | it gets work |
 //! | queued | active | a slot is free, or an idle child can be parked for it |
-//! | queued, active | dormant | it has no work and no run |
+//! | active | aside | its slot is wanted, its parent is gone, and no host will run it |
+//! | aside | queued | a host takes it on |
+//! | queued, active, aside | dormant | it has no work and no run |
 
 use super::has_busy_descendant;
-use crate::contract::Driver;
-use crate::duties::{hosts, isolated};
+use crate::contract::{Driver, Evidence, Release};
+use crate::duties::{adopt, hosts, isolated};
 use crate::error::Result;
 use crate::session::index::Slot;
 use crate::session::{self, Place, Session, rest};
@@ -17,10 +19,12 @@ use crate::store::{Tx, keys};
 /// Keeps a child's place true to its work.
 pub fn follow(tx: &Tx, session: &mut Session) {
     let in_use = session.is_busy() || session.live_run().is_some();
+    let is_owned = session.owned().is_some();
     let Some(child) = &mut session.child else { return };
     child.place = match child.place {
         Place::Dormant { .. } if in_use => Place::Queued { since_ms: tx.now },
-        Place::Queued { .. } | Place::Active if !in_use => Place::Dormant { since_ms: tx.now },
+        Place::Queued { .. } | Place::Active | Place::Aside if !in_use => Place::Dormant { since_ms: tx.now },
+        Place::Aside if is_owned => Place::Queued { since_ms: tx.now },
         place => place,
     };
 }
@@ -55,13 +59,33 @@ pub fn make_room(tx: &mut Tx, wanted: u64) -> Result<bool> {
     if tx.first(keys::QUEUED).is_none() && park_for(tx, wanted)? {
         return Ok(true);
     }
-    // Slots may be held for hosts that have died, or for input that has expired.
+    // Slots may be held for hosts that have died, for input that has expired, or for parents that are gone.
     hosts::reap(tx);
-    for row in tx.all(keys::ACTIVE) {
-        isolated(tx, &row.key, |tx| session::touch(tx, row.id()));
+    for row in [tx.all(keys::ACTIVE), tx.scan(keys::QUEUED, None, 256)].into_iter().flatten() {
+        isolated(tx, &row.key, |tx| session::edit(tx, row.id(), set_aside_if_stranded));
     }
     admit(tx)?;
     Ok(tx.first(keys::QUEUED).is_none() && park_for(tx, wanted)?)
+}
+
+fn set_aside_if_stranded(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let Some(parent) = session.bound().filter(|_| session.owned().is_none()).map(|child| child.parent().to_owned())
+    else {
+        return Ok(());
+    };
+    let died =
+        tx.get::<Release>(&keys::last_release(&parent))?.is_some_and(|release| release.evidence == Evidence::OwnerDead);
+    let gone = session::load(tx, &parent)
+        .ok()
+        .flatten()
+        .is_none_or(|parent| parent.is_killed() || (died && parent.owned().is_none()));
+    if gone
+        && !adopt::has_taker(tx, session)?
+        && let Some(child) = &mut session.child
+    {
+        child.place = Place::Aside;
+    }
+    Ok(())
 }
 
 /// Gives free slots to queued children, oldest first.

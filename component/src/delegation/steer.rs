@@ -59,6 +59,7 @@ pub fn resolve(tx: &mut Tx, caller: Caller, request: ResolveRequest) -> Result<R
 pub fn refresh(tx: &mut Tx, caller: Caller, request: RefreshRequest) -> Result<Refreshed> {
     let RefreshRequest { request_key, key, expected_epoch, context, focus } = request;
     let mut check = tx.check();
+    check.require(context.is_some() || focus.is_some(), "context", "is missing, and so is focus");
     request::brief(&mut check, "", context.as_deref(), focus.as_ref());
     check.done()?;
     let content =

@@ -55,7 +55,7 @@ pub fn children(tx: &mut Tx, caller: Caller, query: ChildQuery) -> Result<ChildP
 }
 
 fn describe(tx: &mut Tx, key: String, id: String, ended: Option<ChildState>, text: bool) -> Result<ChildInfo> {
-    let session = session::load(tx, &id)?;
+    let session = session::load(tx, &id).ok().flatten();
     let blocked = session.as_ref().and_then(view::blocked);
     let state = ended.unwrap_or(match &session {
         Some(session) if session.turn.is_some() => ChildState::Running,

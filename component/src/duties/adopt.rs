@@ -20,7 +20,7 @@ pub fn adopt(tx: &mut Tx) -> Result<Option<u64>> {
     let (me, mut others) = (tx.me().to_owned(), Vec::new());
     let mut rows = match host.duty {
         Duty::Closing => return Ok(None),
-        Duty::Children(_) => tx.all(keys::OFFERS),
+        Duty::Children => tx.all(keys::OFFERS),
         Duty::Project => {
             others = hosts::live(tx);
             others.retain(|(other, _)| *other != me);
@@ -32,13 +32,13 @@ pub fn adopt(tx: &mut Tx) -> Result<Option<u64>> {
     let mut again = Vec::new();
     for row in rows {
         let Ok(work) = row.decode::<Work>() else { continue };
-        let near = has_ancestor(tx, &me, &host, &work);
+        let near = is_near(tx, (&me, &host), row.id(), &work);
         if !near && host.duty != Duty::Project {
             continue;
         }
         let offered_ms = keys::time_of(&row.key);
         let deferred =
-            !near && offered_ms <= tx.now && others.iter().any(|(id, other)| has_ancestor(tx, id, other, &work));
+            !near && offered_ms <= tx.now && others.iter().any(|(id, other)| is_near(tx, (id, other), row.id(), &work));
         let not_before = work.claimed_until_ms.or(deferred.then_some(offered_ms + HEAD_START_MS));
         if let Some(at_ms) = not_before.filter(|at_ms| *at_ms > tx.now) {
             again.push(at_ms);
@@ -58,25 +58,23 @@ fn take(tx: &mut Tx, session: &mut Session) -> Result<()> {
         session.run = None;
         fence::release(tx, session, Evidence::Forced, Some(me.clone()), Some("its spawn claim expired".into()))?;
     }
-    if session.tenure == Tenure::Free && session.may_start() && session.run.is_none() {
+    if session.tenure == Tenure::Free && session.is_on_offer() && session.run.is_none() {
         fence::grant(tx, session, me, String::new(), Driver::Tenure, Stage::Adopted)?;
     }
     Ok(())
 }
 
-/// Whether a host can run a child, and owns or looks after one of its ancestors.
-fn has_ancestor(tx: &mut Tx, id: &str, host: &Host, work: &Work) -> bool {
-    let tended: &[String] = match &host.duty {
-        Duty::Closing => return false,
-        Duty::Children(parents) => parents,
-        Duty::Project => &[],
-    };
-    let mut owns = |ancestor: &str| {
+/// Whether a host can run a child, and tends it, or owns or tends one of its ancestors.
+fn is_near(tx: &mut Tx, (id, host): (&str, &Host), child: &str, work: &Work) -> bool {
+    if host.duty == Duty::Closing || !host.runtimes.contains(&work.runtime) || work.ancestors.is_empty() {
+        return false;
+    }
+    let owns = |tx: &mut Tx, ancestor: &str| {
         tx.bytes(&(keys::involved(id) + ancestor)).is_some()
             && matches!(session::load(tx, ancestor), Ok(Some(session)) if session.owned_by(id).is_some())
     };
-    host.runtimes.contains(&work.runtime)
-        && work.ancestors.iter().any(|ancestor| tended.contains(ancestor) || owns(ancestor))
+    let tends = |tx: &mut Tx, session: &str| tx.bytes(&keys::tended(id, session)).is_some();
+    tends(tx, child) || work.ancestors.iter().any(|ancestor| tends(tx, ancestor) || owns(tx, ancestor))
 }
 
 /// Whether some live host would take an unowned session's work.
@@ -85,5 +83,5 @@ pub fn has_taker(tx: &mut Tx, session: &Session) -> Result<bool> {
     let ancestors = session.bound().map(|child| child.ancestors.clone()).unwrap_or_default();
     let work = Work { runtime, ancestors, claimed_until_ms: None };
     let serves = |host: &Host| host.duty == Duty::Project && host.runtimes.contains(&work.runtime);
-    Ok(hosts::live(tx).iter().any(|(id, host)| serves(host) || has_ancestor(tx, id, host, &work)))
+    Ok(hosts::live(tx).iter().any(|(id, host)| serves(host) || is_near(tx, (id, host), &session.id, &work)))
 }

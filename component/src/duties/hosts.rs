@@ -17,8 +17,8 @@ pub struct Host {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Duty {
-    /// It runs the descendants of these sessions, and of those that it owns.
-    Children(Vec<String>),
+    /// It runs the descendants of the sessions that it owns or tends.
+    Children,
     Project,
     Closing,
 }
@@ -39,7 +39,7 @@ pub fn live(tx: &mut Tx) -> Vec<(String, Host)> {
 
 fn assign(tx: &mut Tx, change: impl FnOnce(Duty) -> Duty) -> Result<()> {
     let before = mine(tx)?;
-    let duty = change(before.as_ref().map_or(Duty::Children(Vec::new()), |host| host.duty.clone()));
+    let duty = change(before.as_ref().map_or(Duty::Children, |host| host.duty.clone()));
     let host = Host { runtimes: tx.context.runtimes.clone(), duty };
     if before.as_ref() != Some(&host) {
         tx.put(&key(tx.me()), &host);
@@ -54,19 +54,13 @@ pub fn enlist(tx: &mut Tx) -> Result<()> {
     assign(tx, |duty| duty)
 }
 
-pub fn serve(tx: &mut Tx, parent: Option<String>) -> Result<()> {
-    let parent = parent.map(|parent| session::find(tx, &parent)).transpose()?.map(|parent| parent.id);
-    let mut parents = match mine(tx)? {
-        Some(Host { duty: Duty::Children(parents), .. }) => parents,
-        _ => Vec::new(),
-    };
-    // A parent with no work left drops out, so the list is bounded by the children that have some.
-    parents.retain(|known| Some(known) != parent.as_ref() && crate::delegation::has_busy_descendant(tx, known));
-    assign(tx, |duty| match (duty, parent) {
-        (Duty::Children(_), Some(parent)) => Duty::Children([parents, vec![parent]].concat()),
-        (Duty::Children(_), None) => Duty::Project,
-        (duty, _) => duty,
-    })
+pub fn serve(tx: &mut Tx, within: Option<Vec<String>>) -> Result<()> {
+    for name in within.iter().flatten() {
+        let id = session::id_of(tx, name)?;
+        tx.put(&keys::tended(tx.me(), &id), &());
+    }
+    tx.request(Effect::Schedule(tx.now));
+    assign(tx, |duty| if duty == Duty::Children && within.is_none() { Duty::Project } else { duty })
 }
 
 pub fn stop_serving(tx: &mut Tx) -> Result<()> {

@@ -4,7 +4,7 @@ pub mod adopt;
 pub mod hosts;
 pub mod tick;
 
-use crate::contract::{Effect, Evidence, Setting, Telemetry};
+use crate::contract::{Driver, Effect, Evidence, Setting, Telemetry};
 use crate::error::Result;
 use crate::ownership::{depart, handoff, holds};
 use crate::session::{self, Stage, intent};
@@ -37,6 +37,14 @@ pub fn isolated(tx: &mut Tx, index_key: &str, work: impl FnOnce(&mut Tx) -> Resu
             code: Some(error.code),
         }));
     }
+}
+
+pub fn has_work(tx: &mut Tx) -> Result<bool> {
+    let me = tx.me().to_owned();
+    let works = |session: session::Session| {
+        session.is_busy() && session.owned_by(&me).is_some_and(|owned| owned.driver == Driver::Tenure)
+    };
+    Ok(tx.all(&keys::involved(&me)).iter().any(|row| session::load(tx, row.id()).ok().flatten().is_some_and(works)))
 }
 
 pub fn reconcile(tx: &mut Tx, mut sessions: Vec<String>) -> Result<()> {

@@ -85,6 +85,8 @@ pub fn inspect(tx: &mut Tx, name: String, id: u64) -> Result<CommandInfo> {
     let Record { kind, state, turn, started_seq, outcome, reason, rejection, .. } = load(tx, &session, id)?;
     let state = session.turn.as_ref().filter(|turn| turn.input == id).map_or(state, |turn| turn.delivery);
     let blocked = view::blocked(&session).filter(|_| state == CommandState::Pending);
+    let blocked =
+        blocked.map(|error| Error { message: format!("input {id} stays queued: {}", error.message), ..error });
     Ok(CommandInfo { id, kind, state, turn, started_seq, outcome, reason, rejection, blocked })
 }
 

@@ -7,8 +7,11 @@ use crate::session::{self, Rest, Session, Stage, end, rest, view};
 use crate::store::{Tx, keys};
 use crate::{digest, duties, receipt, run};
 
-pub fn check_input(tx: &mut Tx, input: Input, key: Option<String>) -> Result<()> {
-    check(tx, &Command::Submit(input), key.as_deref())
+pub fn check_input(tx: &mut Tx, name: String, input: Input, key: Option<String>) -> Result<()> {
+    let command = Command::Submit(input);
+    check(tx, &command, key.as_deref())?;
+    let (Ok(id), Some(key)) = (session::id_of(tx, &name), key) else { return Ok(()) };
+    receipt::find::<Receipt>(tx, &keys::input_key(&id, &digest::nfc(&key)), &digest::of(&command)).map(drop)
 }
 
 fn check(tx: &Tx, command: &Command, key: Option<&str>) -> Result<()> {
@@ -30,7 +33,10 @@ fn check(tx: &Tx, command: &Command, key: Option<&str>) -> Result<()> {
 pub fn send(tx: &mut Tx, name: String, command: Command, key: Option<String>) -> Result<Receipt> {
     check(tx, &command, key.as_deref())?;
     session::edit_named(tx, &name, |tx, session| {
-        let Some(key) = key else { return accept(tx, session, &command) };
+        let Some(key) = key else {
+            let receipt = accept(tx, session, &command)?;
+            return receipt.rejection.clone().map_or(Ok(receipt), Err);
+        };
         let record = keys::input_key(&session.id, &digest::nfc(&key));
         let (first, replayed) =
             receipt::once(tx, &record, digest::of(&command), |tx| accept(tx, session, &command))?.split();
@@ -54,7 +60,7 @@ pub fn accept(tx: &mut Tx, session: &mut Session, command: &Command) -> Result<R
             return Ok(Receipt { session: session.id.clone(), id, route, replayed: false, rejection: None });
         }
     };
-    // A rejected stop is stored too, so that a retry of it cannot hit a later turn.
+    // A rejected stop with a key is stored too, so that a retry of it cannot hit a later turn.
     let state = if rejection.is_some() { CommandState::Rejected } else { CommandState::Applied };
     let record = Record { state, rejection, ..number(tx, session, command) };
     super::publish(tx, session, &record)?;
@@ -73,7 +79,7 @@ pub fn enqueue(tx: &mut Tx, session: &mut Session, command: &Command, expires_ms
     let mut record = number(tx, session, command);
     record.order = queue::order(record.id, interrupts);
     record.expires_ms = expires_ms;
-    queue::add(tx, session, &record)?;
+    queue::add(tx, session, &record);
     super::publish(tx, session, &record)?;
     if interrupts {
         run::turn::stop(tx, session, Outcome::Stopped, &format!("input {} interrupted it", record.id));

@@ -47,7 +47,7 @@ fn telemetry(body: &EventBody) -> Option<(&'static str, Option<String>)> {
         let letters = variant.rsplit("::").next().unwrap_or_default().char_indices();
         Some(
             letters
-                .flat_map(|(at, c)| (at > 0 && c.is_uppercase()).then_some('_').into_iter().chain(c.to_lowercase()))
+                .flat_map(|(at, c)| (at > 0 && c.is_uppercase()).then_some('-').into_iter().chain(c.to_lowercase()))
                 .collect(),
         )
     };

@@ -2,10 +2,10 @@
 
 use super::{fence, handoff, holds};
 use crate::contract::*;
-use crate::error::{Code, Result};
-use crate::run;
+use crate::error::{Code, Recovery, Result};
 use crate::session::{self, Recipe, Session, Stage, create, end, view};
 use crate::store::{Tx, keys};
+use crate::{ledger, run};
 use serde::{Deserialize, Serialize};
 
 const OWED_SHOWN: u32 = 32;
@@ -52,7 +52,9 @@ pub fn acquire(tx: &mut Tx, claim: Claim) -> Result<Acquisition> {
 
 fn find_or_create(tx: &mut Tx, claim: &Claim) -> Result<String> {
     let mut check = tx.check();
-    check.key("ticket", &claim.ticket).duration("timeout", claim.takeover.as_ref().and_then(|ask| ask.timeout_ms));
+    check
+        .key("ticket", &claim.ticket)
+        .duration("handoff_timeout", claim.takeover.as_ref().and_then(|ask| ask.timeout_ms));
     if let Some(hold) = &claim.hold {
         check.key("hold", hold);
     }
@@ -96,19 +98,21 @@ fn contend(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Option<A
         if claim.waits {
             tx.watch(&owner.host);
         }
+        let (unknown, way_out) =
+            (tx.liveness(&owner.host) == Liveness::Unknown, handoff::way_past(tx, session, &owner)?);
         if !claim.force {
-            if tx.liveness(&owner.host) == Liveness::Unknown {
+            if unknown {
                 let message = format!("{label} was owned by {}, which may or may not be alive", owner.label());
-                return Err(Code::OwnerUnknown.error(message).naming(&owner));
+                return Err(Code::OwnerUnknown.recover_by(way_out, message).naming(&owner));
             }
             return match &claim.takeover {
                 Some(takeover) => handoff::request(tx, session, claim, takeover).map(Some),
                 None => Err(Code::SessionBusy.error(format!("{label} is owned by {}", owner.label())).naming(&owner)),
             };
         }
-        if session::recipe(tx, &session.id)?.forbid_force {
+        if way_out != Recovery::Force {
             let message = format!("{label} does not allow force; it is owned by {}", owner.label());
-            return Err(Code::ForceForbidden.error(message).naming(&owner));
+            return Err(Code::ForceForbidden.recover_by(way_out, message).naming(&owner));
         }
         fence::release(tx, session, Evidence::Forced, Some(me.clone()), None)?;
     }
@@ -147,7 +151,8 @@ fn settle_in(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Grant>
     let recipe = create::amended(tx, &id, &claim.options)?;
     if recipe != session::recipe(tx, &id)? {
         session.runtime = recipe.agent.as_ref().map(|agent| agent.runtime.clone());
-        tx.put(&keys::recipe(&id), &recipe);
+        tx.put(&keys::recipe(&id), &Recipe { origin: String::new(), ..recipe.clone() });
+        ledger::append(tx, session, EventBody::Amended(AmendedEvent { cwd: recipe.cwd, agent: recipe.agent }))?;
     }
     if let Some(hold) = &claim.hold {
         holds::add(tx, session, hold)?;
@@ -163,7 +168,7 @@ fn settle_in(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Grant>
         head: session.head,
         previous: tx.get(&keys::last_release(&id))?,
         owed,
-        settlement: super::depart::settlement_id(session),
+
         session: id,
     })
 }

@@ -3,22 +3,31 @@
 use super::handoff;
 use crate::contract::*;
 use crate::error::Result;
-use crate::run;
 use crate::session::{self, Rest, Session, Stage, rest};
 use crate::store::{Tx, keys};
 use crate::validate::clip;
+use crate::{delegation, run};
 
 /// Whether the session should be released, and nothing of this owner's is still going on in it.
-fn is_due(session: &Session) -> bool {
+fn is_due(tx: &mut Tx, session: &Session) -> bool {
     let Some(owned) = session.owned() else { return false };
     let at_rest = owned.rest == Rest::Parked && session.holds.is_empty() && !session.has_work();
-    let wanted = owned.handoff.is_some() || owned.stage == Stage::Leaving || at_rest;
+    // The owner is who starts the children, so it stays for them.
+    let wanted = owned.handoff.is_some()
+        || owned.stage == Stage::Leaving
+        || (at_rest && !delegation::has_busy_descendant(tx, &session.id));
     wanted && session.turn.is_none() && (session.run.is_none() || session.run_is_lost())
 }
 
+/// What was saved for an earlier occasion lacks whatever has happened since.
+fn has_passed(tx: &mut Tx, session: &Session, occasion: Option<u64>) -> bool {
+    let current = session.owned().filter(|owned| owned.departing).map(|owned| owned.departures);
+    occasion.is_some() && (occasion != current || !is_due(tx, session))
+}
+
 /// Tells the host to depart once that is due, and takes it back if it no longer is.
-pub fn follow(session: &mut Session) {
-    let due = is_due(session);
+pub fn follow(tx: &mut Tx, session: &mut Session) {
+    let due = is_due(tx, session);
     if let Some(owned) = session.owned_mut() {
         owned.departures += u64::from(due && !owned.departing);
         owned.departing = due;
@@ -49,43 +58,44 @@ pub fn leave(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
     })
 }
 
-pub fn saving(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
-    session::edit_fenced(tx, &name, fence, |_, session| {
+pub fn saving(tx: &mut Tx, name: String, fence: u64, occasion: Option<u64>) -> Result<Option<String>> {
+    session::edit_fenced(tx, &name, fence, |tx, session| {
+        if has_passed(tx, session, occasion) {
+            return Ok(None);
+        }
         if let Some(handoff) = session.owned_mut().and_then(|owned| owned.handoff.as_mut()) {
             handoff.stage = HandoffStage::Saving;
         }
-        Ok(())
+        Ok(Some(settlement_id(session)))
     })
 }
 
 pub fn depart(tx: &mut Tx, name: String, fence: u64, departure: Departure) -> Result<bool> {
+    let Departure { occasion, regardless, save_error, unsettled } = departure;
+    unsettled.iter().try_for_each(|owed| tx.check().key("unsettled.id", &owed.id).done())?;
     session::edit_fenced(tx, &name, fence, |tx, session| {
-        let (due, asked) = (is_due(session), session.handoff().is_some());
-        let Some(owned) = session.owned_mut() else { return Ok(false) };
-        let save_error = departure.save_error.map(|error| clip(format!("its save failed: {error}")));
-        if let Some(occasion) = departure.occasion {
-            // What was saved for an earlier occasion lacks whatever has happened since.
-            if !due || !owned.departing || occasion != owned.departures {
-                return Ok(false);
-            }
-            if let Some(reason) = save_error.clone().filter(|_| asked && owned.stage != Stage::Leaving) {
-                owned.departing = false;
-                return handoff::refuse(tx, session, reason).map(|()| false);
-            }
+        let (passed, id) = (has_passed(tx, session, occasion), settlement_id(session));
+        let Some(owned) = session.owned_mut().filter(|_| !passed) else { return Ok(false) };
+        let unsaved = save_error.map(|error| Settlement { id, reason: format!("its save failed: {error}") });
+        // An owner that nobody is using has no way to do better later, so only one that is in use stays.
+        let stays = !regardless && owned.stage != Stage::Leaving && (occasion.is_none() || owned.handoff.is_some());
+        if let Some(unsaved) = unsaved.as_ref().filter(|_| stays) {
+            owned.departing = false;
+            return handoff::refuse(tx, session, clip(unsaved.reason.clone())).map(|()| false);
         }
         let rested = owned.rest == Rest::Parked && owned.stage != Stage::Leaving && session.run.is_none();
-        if let Some(reason) = save_error.or(departure.settle_error.map(clip)) {
-            let id = settlement_id(session);
-            tx.put(&(keys::owed(&session.id) + &id), &Settlement { id, reason });
+        if let Some(Settlement { id, reason }) = unsaved.or(unsettled) {
+            tx.put(&(keys::owed(&session.id) + &id), &Settlement { id, reason: clip(reason) });
         }
         let evidence = if rested { Evidence::ExitObserved } else { Evidence::Released };
         handoff::pass_on(tx, session, evidence, None).map(|()| true)
     })
 }
 
-/// The same for every try by one owner, and for every later owner's retry.
-pub fn settlement_id(session: &Session) -> String {
-    format!("{}-{}", session.id, keys::number(session.fence))
+/// It differs for each occasion, because an owner may settle and then stay, if its requester gives up just then.
+fn settlement_id(session: &Session) -> String {
+    let occasion = session.owned().map_or(0, |owned| owned.departures + u64::from(!owned.departing));
+    format!("{}-{}-{occasion}", session.id, keys::number(session.fence))
 }
 
 pub fn settled(tx: &mut Tx, name: String, fence: u64, id: String) -> Result<()> {

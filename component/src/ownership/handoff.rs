@@ -6,7 +6,7 @@
 use super::acquire::Attempt;
 use super::fence;
 use crate::contract::*;
-use crate::error::{Code, Result};
+use crate::error::{Code, Recovery, Result};
 use crate::session::{Clock, Handoff, Session, Stage, end};
 use crate::store::{Tx, keys};
 use crate::{ledger, run};
@@ -60,9 +60,21 @@ pub fn follow(tx: &mut Tx, session: &Session, ticket: &str, attempt: &Attempt) -
                 });
             }
             let message = format!("{} did not yield {label} in time, and still owns it", owned.party.label());
-            Code::HandoffTimedOut.error(message).naming(&owned.party)
+            let forceable = way_past(tx, session, &owned.party).is_ok_and(|way| way == Recovery::Force);
+            Code::HandoffTimedOut
+                .recover_by(if forceable { Recovery::Force } else { Recovery::StopOwner }, message)
+                .naming(&owned.party)
         }
         _ => owner_changed(session),
+    })
+}
+
+/// What gets past an owner that does not yield.
+pub fn way_past(tx: &mut Tx, session: &Session, owner: &Party) -> Result<Recovery> {
+    Ok(match (crate::session::recipe(tx, &session.id)?.forbid_force, tx.liveness(&owner.host)) {
+        (false, _) => Recovery::Force,
+        (true, Liveness::Unknown) => Recovery::Fork,
+        (true, _) => Recovery::StopOwner,
     })
 }
 

@@ -85,12 +85,11 @@ fn of_turn(tx: &mut Tx, session: &mut Session, observation: Observation) -> Resu
         Observation::Output(output) => turn::output(tx, session, output)?,
         Observation::Finished(finish) => turn::finish(tx, session, finish)?,
         Observation::Undelivered(cause) => {
-            if turn::undo(tx, session)?
-                && let Some(cause) = cause
-            {
+            let waits_again = turn::undo(tx, session)?;
+            if session.turn.is_none() {
                 super::detach(session, "it could not be given its input");
-                start::failed(tx, session, cause)?;
             }
+            cause.filter(|_| waits_again).map_or(Ok(()), |cause| start::failed(tx, session, cause))?;
         }
         _ => {}
     }

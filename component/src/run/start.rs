@@ -48,7 +48,7 @@ pub fn ready(tx: &mut Tx, session: &mut Session, conversation: Option<String>) -
 
 /// Counts a failed start against the input that it was for.
 pub fn failed(tx: &mut Tx, session: &mut Session, cause: Error) -> Result<()> {
-    let Some(first) = inbox::queue::first(tx, session)? else { return Ok(()) };
+    let Some(first) = session.inbox.first else { return Ok(()) };
     let mut record = inbox::load(tx, session, first.id)?;
     record.failed_starts += 1;
     inbox::store(tx, session, &record);

@@ -156,7 +156,7 @@ pub fn undo(tx: &mut Tx, session: &mut Session) -> Result<bool> {
     let Some(turn) = close(tx, session, Outcome::Interrupted, Some(reason.into()))? else { return Ok(false) };
     let mut record = inbox::load(tx, session, turn.input)?;
     (record.state, record.turn, record.started_seq) = (CommandState::Pending, None, None);
-    inbox::queue::add(tx, session, &record)?;
+    inbox::queue::add(tx, session, &record);
     inbox::publish(tx, session, &record).map(|()| true)
 }
 

@@ -6,7 +6,8 @@ use crate::error::{Code, Result};
 use crate::inbox::{self, queue};
 use crate::ownership::{depart, handoff};
 use crate::session::{self, Phase, Session, Stage, rest};
-use crate::store::Tx;
+use crate::store::{Tx, keys};
+use crate::{digest, receipt};
 
 pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
     meet_deadlines(tx, session)?;
@@ -18,7 +19,7 @@ pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
         owned.waiting_ms = None;
     }
     rest::advance(tx, session)?;
-    depart::follow(session);
+    depart::follow(tx, session);
     Ok(())
 }
 
@@ -59,7 +60,7 @@ fn take_work(tx: &mut Tx, session: &mut Session) -> Result<bool> {
         if !session.may_start() || !asked {
             break;
         }
-        let Some(next) = queue::first(tx, session)? else { break };
+        let Some(next) = session.inbox.first else { break };
         match (driver, next.is_input, session.run.as_ref().map(|run| &run.phase)) {
             (Driver::App, true, None) | (Driver::Tenure, true, Some(Phase::Ready)) => {
                 turn::begin(tx, session, next.id)?
@@ -94,19 +95,24 @@ pub fn poll(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
     session::edit_fenced(tx, &name, fence, |_, _| Ok(()))
 }
 
-pub fn start_turn(tx: &mut Tx, name: String, fence: u64, parts: Vec<Part>) -> Result<Started> {
-    tx.check().parts(&parts).done()?;
+pub fn start_turn(tx: &mut Tx, name: String, fence: u64, key: String, parts: Vec<Part>) -> Result<Started> {
+    tx.check().key("key", &key).parts(&parts).done()?;
+    let input = Command::Submit(Input { parts, interrupt: false, timeout_ms: None });
     session::edit_fenced(tx, &name, fence, |tx, session| {
-        if session.turn.is_some() {
-            return Err(Code::TurnActive.error(format!("{} already has a turn running", session.label())));
-        }
-        if session.owned().is_none_or(|owned| owned.driver != Driver::App || owned.stage != Stage::Working) {
-            return Err(Code::InvalidRequest.at("session", "only an app that drives a session can start a turn in it"));
-        }
-        let input = Command::Submit(Input { parts, interrupt: false, timeout_ms: None });
-        let id = inbox::send::enqueue(tx, session, &input, None)?;
-        turn::begin(tx, session, id)?;
-        turn::delivered(session, CommandState::Acknowledged);
-        Ok(Started { turn: session.turns, input: id })
+        let (record, digest) = (keys::input_key(&session.id, &key), digest::of(&("start-turn", &input)));
+        receipt::once(tx, &record, digest, |tx| start_own(tx, session, &input)).map(|started| started.split().0)
     })
+}
+
+fn start_own(tx: &mut Tx, session: &mut Session, input: &Command) -> Result<Started> {
+    if session.turn.is_some() {
+        return Err(Code::TurnActive.error(format!("{} already has a turn running", session.label())));
+    }
+    if session.owned().is_none_or(|owned| owned.driver != Driver::App || owned.stage != Stage::Working) {
+        return Err(Code::InvalidRequest.at("session", "only an app that drives a session can start a turn in it"));
+    }
+    let id = inbox::send::enqueue(tx, session, input, None)?;
+    turn::begin(tx, session, id)?;
+    turn::delivered(session, CommandState::Acknowledged);
+    Ok(Started { turn: session.turns, input: id })
 }

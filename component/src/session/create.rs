@@ -64,7 +64,7 @@ pub fn resolve(tx: &mut Tx, options: &SessionOptions) -> Result<Recipe> {
     })
 }
 
-/// The recipe of a session that exists, with the agent and the directory that `options` name.
+/// The recipe of a session that exists, with what `options` change. Metadata and the conversation are not reset.
 pub fn amended(tx: &mut Tx, id: &str, options: &SessionOptions) -> Result<Recipe> {
     let mut recipe = recipe(tx, id)?;
     if let Some(cwd) = &options.cwd {
@@ -73,6 +73,8 @@ pub fn amended(tx: &mut Tx, id: &str, options: &SessionOptions) -> Result<Recipe
     if let Some(choice) = &options.agent {
         recipe.agent = Some(choose(tx, choice)?);
     }
+    recipe.on_failure = options.on_failure.unwrap_or(recipe.on_failure);
+    recipe.forbid_force |= options.forbid_force;
     Ok(recipe)
 }
 
@@ -92,14 +94,19 @@ fn choose(tx: &mut Tx, choice: &AgentChoice) -> Result<Agent> {
 }
 
 pub fn named_agent(tx: &mut Tx, field: &str, name: &str) -> Result<Agent> {
-    let agents = tx.platform.agents();
-    let Some(agent) = agents.iter().find(|agent| agent.name.as_deref() == Some(name)) else {
-        let names: Vec<_> = agents.iter().filter_map(|agent| agent.name.as_deref()).collect();
-        let known = if names.is_empty() { "none is".into() } else { format!("these are: {}", names.join(", ")) };
-        return Err(Code::AgentNotFound.at(field, format!("no agent {} is configured; {known}", quote(name))));
+    let Some(agent) = tx.platform.agents().into_iter().find(|agent| agent.name.as_deref() == Some(name)) else {
+        return Err(Code::AgentNotFound.at(field, format!("there is no agent {}; {}", quote(name), known_agents(tx))));
     };
-    tx.check().agent(field, agent).done()?;
-    Ok(agent.clone())
+    Ok(agent)
+}
+
+pub fn known_agents(tx: &mut Tx) -> String {
+    let names: Vec<_> = tx.platform.agents().into_iter().filter_map(|agent| agent.name).collect();
+    if names.is_empty() {
+        "the user has configured none in tenure.toml".into()
+    } else {
+        format!("the configured agents are {}", names.join(", "))
+    }
 }
 
 /// Whether this host could start the agent in `cwd`.
@@ -114,9 +121,8 @@ pub fn check_runnable(tx: &mut Tx, cwd: &str, agent: Option<&Agent>) -> Result<(
         return Err(Code::AgentNotFound.at("agent.runtime", reason));
     }
     match agent.command.first() {
-        Some(program) if !tx.platform.has_program(agent, cwd) => {
-            Err(Code::AgentNotFound.at("agent.command", format!("the program {} was not found", quote(program))))
-        }
+        Some(program) if !tx.platform.has_program(agent, cwd) => Err(Code::AgentNotFound
+            .at("agent.command", format!("the program {} was not found, or is not executable", quote(program)))),
         _ => Ok(()),
     }
 }

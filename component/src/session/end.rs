@@ -20,7 +20,7 @@ pub fn kill(tx: &mut Tx, session: &mut Session) -> Result<()> {
     }
     run::turn::end(tx, session, Outcome::Stopped, Some("the session was killed".into()))?;
     let refusal = Code::SessionKilled.error(format!("{} was killed before this could start", session.label()));
-    while let Some(next) = inbox::queue::first(tx, session)? {
+    while let Some(next) = session.inbox.first {
         inbox::reject(tx, session, next.id, refusal.clone())?;
     }
     // No run follows this one, so nothing has to wait for proof of its end.

@@ -50,7 +50,7 @@ fn entries(session: &Session) -> Entries {
         Tenure::Killed { at_ms } => all.mark(keys::timed(keys::KILLED, *at_ms, id)),
         Tenure::Owned(owned) => of_owner(session, owned, &mut all),
         Tenure::Free => {
-            if let Some(at_ms) = session.inbox.expires_ms {
+            if let Some(at_ms) = session.inbox.expires_ms() {
                 all.mark(keys::timed(keys::DUE, at_ms, id));
             }
             offer(session, None, &mut all);
@@ -103,7 +103,7 @@ fn of_owner(session: &Session, owned: &Owned, all: &mut Entries) {
 }
 
 fn offer(session: &Session, claimed_until_ms: Option<u64>, all: &mut Entries) {
-    let Some(runtime) = session.runtime.clone().filter(|_| session.may_start()) else { return };
+    let Some(runtime) = session.runtime.clone().filter(|_| session.is_on_offer()) else { return };
     let ancestors = session.bound().map(|child| child.ancestors.clone()).unwrap_or_default();
     let work = Work { runtime, ancestors, claimed_until_ms };
     all.add(keys::timed(keys::work(&work.runtime), session.inbox.since_ms, &session.id), &work);
@@ -149,7 +149,7 @@ fn next_deadline(session: &Session, owned: &Owned) -> Option<u64> {
         _ => None,
     };
     let handoff = owned.handoff.as_ref().and_then(Handoff::until_ms);
-    [turn, run, rest, handoff, session.inbox.expires_ms, session.inbox.retry_ms].into_iter().flatten().min()
+    [turn, run, rest, handoff, session.inbox.expires_ms(), session.inbox.retry_ms].into_iter().flatten().min()
 }
 
 /// Writes the keys that differ, and tells whoever reads them.
@@ -181,6 +181,7 @@ fn announce(tx: &mut Tx, key: &str, added: bool) -> Result<()> {
         }
         ["s", ancestor, "busy", _] => {
             tx.wake(ancestor);
+            tx.follow_ups.extend((!added).then(|| FollowUp::Rouse(ancestor.into())));
             // An ancestor that waits for its children stops counting against its host's cap.
             tx.wake(crate::duties::WORK);
         }

@@ -22,9 +22,18 @@ pub use state::*;
 /// A change to another session than the one being edited.
 #[derive(PartialEq)]
 pub enum FollowUp {
-    Event { session: String, body: Box<EventBody> },
-    Notice { parent: String, result: Box<crate::contract::ChildResult>, starts_turn: bool },
+    Event {
+        session: String,
+        body: Box<EventBody>,
+    },
+    Notice {
+        parent: String,
+        result: Box<crate::contract::ChildResult>,
+        starts_turn: bool,
+    },
     Park(String),
+    /// A descendant has finished, and the session may have been staying only for that.
+    Rouse(String),
     AdmitChildren,
 }
 
@@ -125,18 +134,27 @@ pub fn save(tx: &mut Tx, before: Option<&Session>, session: &mut Session) -> Res
     }
     index::update(tx, before, session)?;
     intent::request_new(tx, before, session)?;
-    poke_owner(tx, before, session);
+    before.into_iter().for_each(|before| poke_owner(tx, before));
     Ok(())
 }
 
 /// Has the host that owned the session look at what someone else did to it.
-fn poke_owner(tx: &mut Tx, before: Option<&Session>, session: &Session) {
-    let Some(owned) = before.and_then(Session::owned) else { return };
+fn poke_owner(tx: &mut Tx, session: &Session) {
+    let Some(owned) = session.owned() else { return };
     let host = &owned.party.host;
     if host != tx.me() && tx.liveness(host) != Liveness::Dead {
         tx.put(&(keys::pokes(host) + &session.id), &());
         tx.wake(host);
     }
+}
+
+fn rouse(tx: &mut Tx, id: &str) -> Result<()> {
+    let Some(session) = load(tx, id)?.filter(|session| session.owned().is_some_and(|owned| owned.rest == Rest::Parked))
+    else {
+        return Ok(());
+    };
+    poke_owner(tx, &session);
+    touch(tx, id)
 }
 
 /// Works off the follow-ups. A damaged or missing session does not hold up the one that caused them.
@@ -148,6 +166,7 @@ pub fn follow_up(tx: &mut Tx) -> Result<()> {
                 edit(tx, &parent, |tx, parent| delegation::results::notify(tx, parent, *result, starts_turn))
             }
             FollowUp::Park(id) => edit(tx, &id, rest::park_if_idle),
+            FollowUp::Rouse(id) => rouse(tx, &id),
             FollowUp::AdmitChildren => delegation::slots::admit(tx),
         });
         match done {

@@ -8,13 +8,13 @@
 //! | parking | parked | `park_window_ms` passes: the run is detached |
 //! | any | up | work arrives; or a hold, unless parked |
 //!
-//! A parked session that nobody holds is released once its run has exited.
+//! A parked session that nobody holds is released once its run has exited, and its descendants have no work.
 
 use super::*;
 use crate::contract::Driver;
 
 pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
-    let (busy, held, id) = (session.is_busy(), !session.holds.is_empty(), session.id.clone());
+    let (busy, held) = (session.is_busy(), !session.holds.is_empty());
     let Some(owned) = session.owned_mut().filter(|owned| owned.driver == Driver::Tenure) else { return Ok(()) };
     let period = if owned.let_go { tx.settings.hold_grace_ms } else { tx.settings.park_after_ms };
     let idle = Rest::Idle { until_ms: tx.now + period };
@@ -25,10 +25,6 @@ pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
         Rest::Up | Rest::Idle { .. } if held => Rest::Up,
         Rest::Up => idle,
         Rest::Idle { until_ms } | Rest::Parking { until_ms } if tx.now < until_ms => owned.rest,
-        // The owner is who starts the children, so it stays for them.
-        Rest::Idle { .. } if delegation::has_busy_descendant(tx, &id) => {
-            Rest::Idle { until_ms: tx.now + period.max(1000) }
-        }
         Rest::Idle { .. } if !owned.let_go => Rest::Parking { until_ms: tx.now + tx.settings.park_window_ms },
         Rest::Idle { .. } | Rest::Parking { .. } => return park_now(tx, session),
     };

@@ -105,12 +105,20 @@ records! {
         pub uncertain: u32,
         /// When it last stopped being empty.
         pub since_ms: u64,
-        /// When the first pending command expires.
-        pub expires_ms: Option<u64>,
+        pub first: Option<Waiting>,
         /// When to try again after a failed start.
         pub retry_ms: Option<u64>,
         /// The failed input that later ones wait behind, under `on-failure: hold`.
         pub held_by: Option<u64>,
+    }
+
+    /// A pending command, as the queue has it.
+    #[derive(Copy)]
+    pub struct Waiting {
+        pub id: u64,
+        pub order: u64,
+        pub is_input: bool,
+        pub expires_ms: Option<u64>,
     }
 
     pub struct Turn {
@@ -177,6 +185,8 @@ records! {
         Dormant { since_ms: u64 },
         Queued { since_ms: u64 },
         Active,
+        /// It has work that no host will run and no parent is waiting for, so it has given up its slot.
+        Aside,
         Unbound(Unbound),
     }
 
@@ -260,8 +270,19 @@ impl Session {
         self.has_work() && self.bound().is_none_or(|child| child.place == Place::Active)
     }
 
+    /// Whether a host should take it on.
+    pub fn is_on_offer(&self) -> bool {
+        self.has_work() && self.bound().is_none_or(|child| matches!(child.place, Place::Active | Place::Aside))
+    }
+
     pub fn label(&self) -> String {
         format!("session {}", crate::validate::quote(self.name.as_ref().unwrap_or(&self.id)))
+    }
+}
+
+impl Inbox {
+    pub fn expires_ms(&self) -> Option<u64> {
+        self.first?.expires_ms
     }
 }
 

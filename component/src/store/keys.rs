@@ -88,6 +88,8 @@ keys! {
     runs(host) = "h/{host}/run/";
     /// Sessions that wait for room under that cap.
     waiting(host) = "h/{host}/wait/";
+    /// Sessions whose descendants the host runs without owning them.
+    tended(host, id) = "h/{host}/tend/{id}";
     ask(host, ticket) = "h/{host}/ask/{ticket}";
 }
 

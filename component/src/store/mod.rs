@@ -238,7 +238,15 @@ impl<'a> Tx<'a> {
         if start >= end {
             return Vec::new();
         }
-        let written: Vec<_> = self.writes.range::<String, _>(&start..&end).collect();
+        let own = self.writes.range::<String, _>(&start..&end);
+        let own: Box<dyn Iterator<Item = _>> = if reverse { Box::new(own.rev()) } else { Box::new(own) };
+        let mut room = limit;
+        let within_page = |(_, value): &(_, &Option<_>)| {
+            let fits = room > 0;
+            room = room.saturating_sub(value.is_some().into());
+            fits
+        };
+        let written: Vec<_> = own.take_while(within_page).collect();
         // Reading past this call's own deletions keeps a page from coming back empty while keys remain.
         let deleted = written.iter().filter(|(_, value)| value.is_none()).count() as u32;
         let range = Range {

@@ -155,7 +155,7 @@ pub struct Run {
     #[arg(long, value_name = "K", requires = "prompt")]
     pub key: Option<String>,
     /// Serve the session until signalled or taken over
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["image", "file", "turn_timeout"])]
     pub headless: bool,
     /// Ask the session's owner to yield
     #[arg(long)]
@@ -166,7 +166,7 @@ pub struct Run {
     /// How long the owner has to yield [default: 30]
     #[arg(long, value_name = "S", requires = "takeover", value_parser = timeout, allow_negative_numbers = true)]
     pub handoff_timeout: Option<Duration>,
-    /// Take the session and end its run: at once, or with --handoff-timeout if the owner does not yield
+    /// Take the session and end its run: at once, or with --handoff-timeout or --after-turn only if the owner does not yield
     #[arg(long, requires = "takeover")]
     pub force: bool,
     #[command(flatten)]

@@ -55,7 +55,7 @@ pub async fn park(tenure: &Tenure, name: &str, out: Output) -> Result<()> {
     let before = session.info().await?;
     session.park().await?;
     let is_parked = |info: &SessionInfo| {
-        let kept = info.owner.is_none() || info.holds > 0;
+        let kept = info.owner.is_none() || info.holds > 0 || info.children_busy;
         matches!(info.status, Status::Parked | Status::Killed) && info.run.is_none() && kept
     };
     let info = effect(tenure, &session, "the park", |info| {

@@ -30,13 +30,16 @@ pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Res
     let answer = children.delegate(request).await?;
     if !args.waiting.wait {
         print(&answer, out)?;
+        if !out.json && !answer.replayed && tenure.capability().is_none() {
+            status("the children are reserved; they run under the parent's owner, `tenure serve` or --wait");
+        }
         let failed = answer.results.iter().any(|result| result.outcome == TaskOutcome::Failed);
         return Ok(ExitCode::from(u8::from(failed)));
     }
     let mut signals = Signals::catch()?;
     // Inside a run, the run's own host starts the children, and they outlive this command.
     if tenure.capability().is_none() {
-        children.serve().await?;
+        children.serve(answer.results.iter().map(|result| &result.key)).await?;
     }
     let query = ChildQuery::default().keys(answer.results.iter().map(|result| &result.key));
     let mut states = HashMap::new();
@@ -52,7 +55,14 @@ pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Res
         }
         page.settled
     });
-    signals.interruptible(within(args.waiting.timeout, "the delegation", async { Ok(settled.await?) })).await?;
+    let waited =
+        signals.interruptible(within(args.waiting.timeout, "the delegation", async { Ok(settled.await?) })).await;
+    if waited.is_err() && tenure.has_work().await? {
+        status(
+            "the children that this command is running are interrupted, and a retry does not rerun them; `tenure send` gives them their task again",
+        );
+    }
+    waited?;
     print_results(&answer, children.list(query.text(true)).await?, out).await
 }
 
@@ -89,9 +99,14 @@ async fn print_results(answer: &Answer, page: ChildPage, out: Output) -> Result<
         if out.json {
             continue;
         }
-        let ending = result.map_or(child.state.to_string(), |result| result.outcome.to_string());
-        let errors = [&item.error, &child.blocked].into_iter().flatten().map(ToString::to_string);
-        let reason = result.and_then(|result| result.reason.clone()).into_iter().chain(errors).next();
+        let ending = result
+            .filter(|_| item.error.is_none())
+            .map_or(child.state.to_string(), |result| result.outcome.to_string());
+        let errors = [&item.error, &child.blocked]
+            .into_iter()
+            .flatten()
+            .map(|error| format!("{error}; recovery: {}", error.recovery));
+        let reason = errors.chain(result.and_then(|result| result.reason.clone())).next();
         out.line(&one_line(&format!(
             "== {}: {ending}{}",
             child.key,

@@ -12,7 +12,11 @@ const TRY_LATER: u8 = 75;
 pub fn of_arguments(error: &clap::Error) -> ExitCode {
     let json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
     if !json || !error.use_stderr() {
-        let _ = error.print();
+        if std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control)) && error.use_stderr() {
+            status(error.to_string().trim_start_matches("error: ").trim_end());
+        } else {
+            let _ = error.print();
+        }
         return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
     }
     let text = error.to_string();
@@ -56,14 +60,16 @@ fn hint(error: &Error) -> Option<&'static str> {
         Recovery::Force => "take it with `tenure run NAME --takeover --force`",
         Recovery::Wait => "use `tenure wait` or `tenure stop` first",
         Recovery::Fork => "go on from its history with `tenure fork`",
-        Recovery::ResolveDelivery => "settle it with `tenure resolve`",
+        Recovery::ResolveDelivery => "settle it with `tenure resolve NAME INPUT delivered|drop|resend`",
         Recovery::ReleaseDormant => "make room with `tenure release PARENT --dormant N`",
         Recovery::NewRequestKey => "use a new key",
         Recovery::NewDelegationKey => "use a new delegation key and a new request key",
         Recovery::StopOwner => "end that process first",
         Recovery::RestoreBackup => "restore the store from a copy",
         Recovery::Upgrade => "upgrade Tenure",
-        Recovery::Correct if error.is(Code::CwdMissing) => "name another with --cwd",
+        Recovery::Correct if error.is(Code::CwdMissing) && error.issues.iter().all(|issue| issue.field == "cwd") => {
+            "make it, or name another with `tenure run NAME --cwd DIR`"
+        }
         _ => return None,
     })
 }

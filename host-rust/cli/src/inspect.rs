@@ -46,7 +46,7 @@ fn describe(info: &SessionInfo) -> Vec<(&'static str, String)> {
         ("forked from", info.forked_from.clone()),
         (
             "last release",
-            info.last_release.as_ref().map(|release| format!("{} by {}", release.evidence, release.owner)),
+            info.last_release.as_ref().map(|release| format!("{}; the owner was {}", release.evidence, release.owner)),
         ),
         ("metadata", info.metadata.clone()),
     ];

@@ -1,6 +1,7 @@
 //! The `tenure` command.
 
 mod args;
+mod attend;
 mod control;
 mod delegate;
 mod failure;
@@ -11,6 +12,7 @@ mod mcp;
 mod output;
 mod reply;
 mod run;
+mod serve;
 mod signals;
 
 use anyhow::Result;
@@ -70,7 +72,7 @@ async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<Exit
         Command::Send(args) => return reply::send(tenure, args, out).await,
         Command::Wait(args) => return reply::wait(tenure, args, out).await,
         Command::Delegate(args) => return delegate::delegate(tenure, args, out).await,
-        Command::Serve => run::serve(tenure, out).await,
+        Command::Serve => serve::serve(tenure, out).await,
         Command::Create(args) => control::create(tenure, args, out).await,
         Command::Stop(args) => control::stop(tenure, args, out).await,
         Command::Resolve(args) => control::resolve(tenure, args, out).await,

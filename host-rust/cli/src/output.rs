@@ -23,6 +23,15 @@ pub fn one_line(text: &str) -> String {
     visible(text).replace('\n', "\\n")
 }
 
+/// JSON escapes only the control characters below the space. The others can drive a terminal too.
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    let mut line = String::new();
+    for c in serde_json::to_string(value)?.chars() {
+        if c.is_control() && c > ' ' { line += &format!("\\u{:04x}", c as u32) } else { line.push(c) }
+    }
+    Ok(line + "\n")
+}
+
 /// A word that a shell reads back as it is.
 pub fn shell_word(word: &str) -> String {
     let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "._-:@/=+,".contains(c));
@@ -45,7 +54,7 @@ impl Output {
     }
 
     pub fn value(self, value: &impl Serialize) -> Result<()> {
-        self.raw((serde_json::to_string(value)? + "\n").as_bytes())
+        self.raw(json_line(value)?.as_bytes())
     }
 
     /// The value with `--json`, and otherwise a status line.
@@ -66,7 +75,11 @@ impl Output {
     pub async fn stream(self, text: &str) -> Result<()> {
         let shown = io::stdout().is_terminal().then(|| visible(text));
         let mut stdout = tokio::io::stdout();
-        stdout.write_all(shown.as_deref().unwrap_or(text).as_bytes()).await?;
-        Ok(stdout.flush().await?)
+        let written =
+            async { stdout.write_all(shown.as_deref().unwrap_or(text).as_bytes()).await.and(stdout.flush().await) };
+        // Unlike a listing that nobody reads to its end, this cuts work short, so it is a failure.
+        let closed =
+            |error| tenure::Error::new(tenure::Code::HostClosed, format!("standard output cannot be written: {error}"));
+        Ok(written.await.map_err(closed)?)
     }
 }

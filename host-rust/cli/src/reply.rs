@@ -16,6 +16,9 @@ pub async fn send(tenure: &Tenure, args: args::Send, out: Output) -> Result<Exit
     let receipt = sent.receipt();
     let prospect = match receipt.route {
         _ if receipt.replayed => "was already sent under this key",
+        Route::Unattended if session.info().await?.agent.is_none() => {
+            "is queued, but the session has no agent; give it one with `tenure run`"
+        }
         Route::Unattended => "is queued, but no host is there to run it; start `tenure serve` or `tenure run`",
         Route::Blocked => "is queued, but the session is blocked; see `tenure show`",
         Route::Reviving => "is queued, and the session is being revived",
@@ -41,6 +44,9 @@ pub async fn wait(tenure: &Tenure, args: args::Wait, out: Output) -> Result<Exit
     let mut info = session.info().await?;
     if !is_settled(&info) {
         info = within(args.timeout, &args.name, async { Ok(session.wait_until(is_settled).await?) }).await?;
+    }
+    if info.status == tenure::Status::Killed {
+        return Err(Error::new(Code::SessionKilled, format!("{} is killed", args.name)).into());
     }
     match info.blocked.clone().filter(|_| info.pending > 0) {
         Some(blocked) => Err(blocked.into()),

@@ -51,17 +51,16 @@ pub async fn acquire<T>(
         loads: options.hooks.is_some(),
     };
     let mut attempt = Attempt { host, claim: Some(claim.clone()) };
-    let grant = contend(&mut attempt, claim, &options).await?;
+    let grant = Arc::new(contend(&mut attempt, claim, &options).await?);
     let lost = || Error::new(Code::StaleFence, "the session was taken as soon as it was granted");
     let seat = host.seat(&grant.session, grant.fence).ok_or_else(lost)?;
     let ownership = Ownership::new(Session::new(open, grant.session.clone()), seat.clone(), Some(grant.clone()));
-    if let Some(hooks) = options.hooks {
-        if let Err(error) = load(host, &seat, &ownership, hooks, grant).await {
-            if let Some(Claim { session, ticket, .. }) = attempt.claim.take() {
-                let _ = host.see_through(exports::ABANDON, (session, ticket)).await;
-            }
-            return Err(error);
-        }
+    if let Some(hooks) = options.hooks
+        && let Err(error) = load(host, &seat, &ownership, hooks, grant).await
+    {
+        attempt.claim = None;
+        let _ = host.see_through(exports::ABANDON, (seat.session.clone(), ticket)).await;
+        return Err(error);
     }
     attempt.claim = None;
     Ok(wrap(ownership, ticket))
@@ -105,17 +104,27 @@ async fn contend(attempt: &mut Attempt<'_>, mut claim: Claim, options: &OwnOptio
     }
 }
 
-async fn load(host: &Arc<Host>, seat: &Seat, ownership: &Ownership, hooks: Arc<dyn Hooks>, grant: Grant) -> Result<()> {
+async fn load(
+    host: &Arc<Host>,
+    seat: &Seat,
+    ownership: &Ownership,
+    hooks: Arc<dyn Hooks>,
+    grant: Arc<Grant>,
+) -> Result<()> {
     let (owner, loader) = (ownership.share(), hooks.clone());
     let loaded = contained(host, async move { loader.load(&owner).await }).await;
     loaded.map_err(|cause| Error::new(Code::CallbackFailed, format!("the app's load failed: {cause}")))?;
-    *lock(&seat.hooks) = Some(Callbacks { hooks: hooks.clone(), settlement: grant.settlement });
+    {
+        let mut all = lock(&seat.hooks);
+        all.retain(|known| known.surface.strong_count() > 0);
+        all.push(Callbacks { hooks: hooks.clone(), surface: Arc::downgrade(&grant) });
+    }
     host.write(exports::LOADED, (grant.session.clone(), grant.fence)).await?;
     if !grant.owed.is_empty() {
         // What is owed never holds up acquisition, so it is retried on the side.
         let (host, owner) = (host.clone(), ownership.share());
         tokio::spawn(async move {
-            for owed in grant.owed {
+            for owed in grant.owed.clone() {
                 let (hooks, owner, id) = (hooks.clone(), owner.share(), owed.id.clone());
                 if contained(&host, async move { hooks.settle(&owner, &id).await }).await.is_ok() {
                     let _ = host.insist(exports::SETTLED, (grant.session.clone(), grant.fence, owed.id)).await;

@@ -131,8 +131,11 @@ impl Builder {
                 || field.starts_with("agents.") && !self.agents.contains_key(name)
         };
         let cwd = std::env::current_dir().unwrap_or_else(|_| "/".into());
-        let project =
-            self.project.or_else(|| variable("TENURE_PROJECT")).unwrap_or_else(|| config::default_project(&cwd));
+        let project = self
+            .project
+            .or_else(|| variable("TENURE_PROJECT"))
+            .or_else(|| config::repository(&cwd))
+            .unwrap_or_else(|| "default".into());
         let folder =
             self.store.or_else(|| variable("TENURE_STORE").map(Into::into)).map_or_else(config::default_store, Ok)?;
         let folder = store::prepare_folder(&folder)?;

@@ -26,9 +26,13 @@ impl Children {
         self.session.host.write(exports::DELEGATE, (self.caller.clone(), request)).await
     }
 
-    /// Has this host run the parent's descendants, although it neither owns the parent nor serves the project.
-    pub async fn serve(&self) -> Result<()> {
-        self.session.host.write(exports::SERVE, (Some(self.parent().await?),)).await
+    /// Has this host run the children with these keys, or all if there are none, and their descendants, although it
+    /// neither owns the parent nor serves the project.
+    pub async fn serve(&self, keys: impl IntoIterator<Item = impl Into<String>>) -> Result<()> {
+        let query = ChildQuery::default().keys(keys);
+        let (all, page) = (query.keys.is_empty(), self.list(query).await?);
+        let named = page.children.into_iter().map(|child| child.session).filter(|id| !id.is_empty());
+        self.session.host.write(exports::SERVE, (Some(if all { vec![page.parent] } else { named.collect() }),)).await
     }
 
     /// One page of children, as they stand now.

@@ -45,7 +45,7 @@ impl OwnOptions {
         Self::default()
     }
 
-    /// What to make the session with. Its agent and its directory also replace those of a session that exists.
+    /// What to make the session with. If it exists, all but the metadata and the conversation still apply.
     pub fn create(self, session: SessionOptions) -> Self {
         Self { session, ..self }
     }

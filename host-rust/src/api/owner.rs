@@ -2,7 +2,7 @@
 
 use crate::contract::{CommandResolution, Delivery, Offer, exports};
 use crate::host::Host;
-use crate::host::depart::is_over;
+use crate::host::depart::{Leaving, is_over};
 use crate::host::seat::Handed;
 use crate::*;
 use std::ops::Deref;
@@ -15,7 +15,6 @@ pub struct Owner {
     ownership: Ownership,
     /// Held by the one call that is waiting for work.
     taking: tokio::sync::Mutex<()>,
-    released: bool,
 }
 
 /// The next thing in the inbox.
@@ -53,7 +52,7 @@ impl Drop for Waiter<'_> {
 
 impl Owner {
     pub(super) fn new(ownership: Ownership) -> Self {
-        Self { ownership, taking: Default::default(), released: false }
+        Self { ownership, taking: Default::default() }
     }
 
     /// Whether the app should wind up: someone is asking for the session, or it is no longer the owner.
@@ -71,10 +70,8 @@ impl Owner {
     /// failed or nobody is asking any more. If a turn is running, it first waits for that to end.
     pub async fn hand_over(&self) -> Result<bool> {
         let word = self.seat.until(|word| word.departure.is_some() || word.requester.is_none()).await;
-        if word.departure.is_none() {
-            return Ok(word.over);
-        }
-        let left = self.host.depart(self.seat.clone(), word.departure).await?;
+        let Some(occasion) = word.departure else { return Ok(word.over) };
+        let left = self.host.depart(self.seat.clone(), Leaving::Asked(occasion)).await?;
         Ok(self.seat.until(|now| !left && now.departure != word.departure).await.over)
     }
 
@@ -131,26 +128,32 @@ impl Owner {
         // In a task, so that a cancelled call still ends the turn that it started.
         let started = self.host.runtime.spawn(async move {
             let (id, fence) = (session.id().to_owned(), seat.fence);
-            let started = session.host.write(exports::START_TURN, (id.clone(), fence, parts.clone())).await?;
+            let key = crate::store::liveness::random_hex(24)
+                .map_err(|error| Error::new(Code::Internal, error.to_string()))?;
+            // Only this call has the key, so it is the one to find out what became of a commit of unknown outcome.
+            let started = session.host.insist(exports::START_TURN, (id.clone(), fence, key, parts.clone()));
+            let started = tokio::time::timeout(2 * session.host.setting_ms("lock_wait_ms"), started).await;
+            let started = started.unwrap_or_else(|_| Err(Code::StorageUnavailable.into()))?;
             let delivery = Delivery { session: id, fence, run: None, turn: started.turn, input: started.input, parts };
             Ok(Turn::delivered(session, seat, delivery).ending_on_drop())
         });
         started.await.unwrap_or_else(|_| Err(Code::HostClosed.into()))
     }
 
-    /// Saves and releases the session, to whoever is asking for it if anyone is.
-    pub async fn release(mut self) -> Result<()> {
-        self.released = true;
-        self.host.depart(self.seat.clone(), None).await.map(drop)
+    /// Saves and releases the session, to whoever is asking for it if anyone is. If the save fails, the app is still
+    /// the owner, and a requester is told why.
+    pub async fn release(&self) -> Result<()> {
+        self.host.depart(self.seat.clone(), Leaving::Chosen).await.map(drop)
     }
 }
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        if !self.released && !self.seat.word.borrow().over {
-            let (departure, keep_open) = (self.host.depart(self.seat.clone(), None), Session::clone(self));
+        if !self.seat.word.borrow().over {
+            let (departure, keep_open) =
+                (self.host.depart(self.seat.clone(), Leaving::Regardless), Session::clone(self));
             // Callbacks take time, so the host stays open for them. Without any, the release is already queued.
-            if crate::error::lock(&self.seat.hooks).is_some() {
+            if !crate::error::lock(&self.seat.hooks).is_empty() {
                 self.host.runtime.spawn(async move { drop((departure.await, keep_open)) });
             }
         }

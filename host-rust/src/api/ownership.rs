@@ -11,11 +11,11 @@ use std::sync::Arc;
 pub struct Ownership {
     session: Session,
     pub(super) seat: Arc<Seat>,
-    grant: Option<Grant>,
+    grant: Option<Arc<Grant>>,
 }
 
 impl Ownership {
-    pub(super) fn new(session: Session, seat: Arc<Seat>, grant: Option<Grant>) -> Self {
+    pub(super) fn new(session: Session, seat: Arc<Seat>, grant: Option<Arc<Grant>>) -> Self {
         Self { session, seat, grant }
     }
 

@@ -75,6 +75,20 @@ impl Tenure {
         self.0.host.write(exports::SERVE, (None,)).await
     }
 
+    /// Whether an agent that this host runs has a turn running, or input waiting. Closing now would interrupt it.
+    pub async fn has_work(&self) -> Result<bool> {
+        self.0.host.read(exports::HAS_WORK, ()).await
+    }
+
+    /// Waits until [`has_work`](Self::has_work) is false.
+    pub async fn drain(&self) -> Result<()> {
+        let mut changes = self.0.host.bell.subscribe("events");
+        while self.has_work().await? {
+            changes.changed().await;
+        }
+        Ok(())
+    }
+
     /// The project's events after a [`position`](Event::position); 0 for all of them.
     pub fn events(&self, after: u64) -> Events {
         Events::new(Session::new(&self.0, String::new()), Source::Project, after)
@@ -104,9 +118,9 @@ impl Tenure {
         Children::new(Session::new(&self.0, String::new()), Caller::Capability(capability.into()))
     }
 
-    /// Checks an input as sending it would, and stores nothing.
-    pub async fn check_input(&self, input: Input, key: Option<&str>) -> Result<()> {
-        self.0.host.read(exports::CHECK_INPUT, (input, key.map(Into::into))).await
+    /// Checks an input and its key as sending them would, and stores nothing. The session need not exist yet.
+    pub async fn check_input(&self, session: &str, input: Input, key: Option<&str>) -> Result<()> {
+        self.0.host.read(exports::CHECK_INPUT, (session.into(), input, key.map(Into::into))).await
     }
 
     /// Reads a delegation request from JSON, naming every field that is wrong.

@@ -169,6 +169,9 @@ fn link() -> wasmtime::Result<InstancePre<State>> {
     })?;
     host.func_wrap("agents", |call: Call, (): ()| Ok((call.data().host.facts.recipes(),)))?;
     host.func_wrap("has-directory", |_: Call, (path,): (String,)| Ok((Path::new(&path).is_dir(),)))?;
+    host.func_wrap("has-repository", |_: Call, (path,): (String,)| {
+        Ok((crate::config::repository(Path::new(&path)).is_some(),))
+    })?;
     host.func_wrap("has-program", |call: Call, (agent, cwd): (Agent, String)| {
         Ok((call.data().host.facts.has_program(&agent, &cwd),))
     })?;

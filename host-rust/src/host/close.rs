@@ -76,14 +76,16 @@ impl Drop for Open {
 impl Host {
     async fn leave_all(self: &Arc<Self>) -> Result<()> {
         let seats: Vec<_> = lock(&self.seats).values().filter(|seat| seat.driver == Driver::App).cloned().collect();
-        let departures: Vec<_> = seats.into_iter().map(|seat| self.depart(seat, None)).collect();
+        let departures: Vec<_> =
+            seats.into_iter().map(|seat| self.depart(seat, super::depart::Leaving::Regardless)).collect();
+        let mut saved = Ok(());
         for departure in departures {
-            departure.await?;
+            saved = saved.and(departure.await.map(drop));
         }
         while !self.write(exports::SHUT_DOWN, ()).await? {
             let _ = timeout(RECHECK, self.until(|| lock(&self.seats).is_empty())).await;
         }
-        Ok(())
+        saved
     }
 
     async fn until(&self, done: impl Fn() -> bool) {

@@ -75,8 +75,8 @@ impl Host {
             (word.requester, word.departure) = (requester, departure);
             changed
         });
-        if newly_due && departure.is_some() && driver == Driver::Tenure {
-            drop(self.depart(seat, departure));
+        if let Some(occasion) = departure.filter(|_| newly_due && driver == Driver::Tenure) {
+            drop(self.depart(seat, super::depart::Leaving::Asked(occasion)));
         }
     }
 

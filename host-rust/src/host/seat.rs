@@ -11,16 +11,18 @@ pub struct Seat {
     pub fence: u64,
     pub driver: Driver,
     pub word: watch::Sender<Word>,
-    pub hooks: Mutex<Option<Callbacks>>,
-    /// Held while the app saves and departs. It has the last occasion that was answered.
-    pub departing: tokio::sync::Mutex<u64>,
+    /// One for each surface that shares the ownership, the latest last.
+    pub hooks: Mutex<Vec<Callbacks>>,
+    /// Held while the app saves and departs.
+    pub departing: tokio::sync::Mutex<()>,
     waiter: Mutex<Waiter>,
 }
 
 #[derive(Clone)]
 pub struct Callbacks {
     pub hooks: Arc<dyn Hooks>,
-    pub settlement: String,
+    /// The handle that brought them. They outlive it only until another brings its own.
+    pub surface: std::sync::Weak<crate::contract::Grant>,
 }
 
 #[derive(Clone, Default, PartialEq)]

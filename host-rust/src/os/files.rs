@@ -8,6 +8,10 @@ use std::path::{Path, PathBuf};
 
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     if path.is_dir() {
+        // A folder with someone's files in it keeps the rights that they gave it.
+        if !path.join("tenure.db").exists() && path.read_dir()?.next().is_none() {
+            let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        }
         return Ok(());
     }
     let existing = path.ancestors().find(|folder| folder.exists()).map(Path::to_owned);

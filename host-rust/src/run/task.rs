@@ -70,7 +70,7 @@ pub fn stop(host: &Arc<Host>, Stop { session, run, tree }: Stop) {
 }
 
 /// The last word on a turn, which is reported with the run's exit so that no further input is claimed for it.
-type LastTurn = Arc<Mutex<Option<(Turn, Option<Observation>)>>>;
+type LastTurn = Arc<Mutex<Option<(Turn, Vec<Observation>)>>>;
 
 async fn live(
     host: Arc<Host>,
@@ -140,7 +140,7 @@ async fn work(
         let cause = Error::new(Code::StartFailed, "it ended before it took its input");
         *lock(last) = Some((
             Turn::delivered(Session::inside(&host, &seat.session), seat.clone(), delivery),
-            Some(Observation::Undelivered(Some(cause))),
+            vec![Observation::Undelivered(Some(cause))],
         ));
     }
     let _ = tokio::time::timeout(host.setting_ms("term_grace_ms"), run.stop()).await;
@@ -175,7 +175,7 @@ async fn take_turns(
         let Some(delivery) = delivery else { return Ok(()) };
         let seat = host.seat(&delivery.session, delivery.fence).ok_or(Code::StaleFence)?;
         let turn = Turn::delivered(Session::inside(host, &delivery.session), seat, delivery);
-        *lock(last) = Some((turn.share(), None));
+        *lock(last) = Some((turn.share(), Vec::new()));
         let finished = |outcome, reason| Observation::Finished(Finish { outcome, reason });
         let end = match run.turn(&turn).await {
             TurnEnd::Completed => finished(Outcome::Completed, None),
@@ -183,7 +183,7 @@ async fn take_turns(
             TurnEnd::Undelivered(cause) => Observation::Undelivered(Some(cause)),
             TurnEnd::Lost(reason) => return Err(Error::new(Code::StartFailed, reason)),
         };
-        *lock(last) = Some((turn.share(), Some(end.clone())));
+        *lock(last) = Some((turn.share(), vec![end.clone()]));
         let is_over = tokio::select! {
             biased;
             () = run.ended() => true,
@@ -194,6 +194,7 @@ async fn take_turns(
         }
         let mut seen = turn.take_unreported().await;
         seen.push(end);
+        *lock(last) = Some((turn.share(), seen.clone()));
         host.insist(exports::REPORT, (launch.observations(Some(turn.number()), seen),)).await?;
         lock(last).take();
     }

@@ -63,33 +63,48 @@ async fn git(folder: &Path, arguments: &[&(dyn AsRef<OsStr> + Sync)]) -> Result<
 
 #[async_trait]
 impl Prepare for Worktrees {
+    /// A try that finds an earlier one's worktree makes another beside it. The earlier one may be in use, if this
+    /// host was suspended and has lost the child since.
     async fn prepare(&self, workspace: &Workspace) -> Result<PathBuf, BoxError> {
         let _turn = ONE_AT_A_TIME.lock().await;
-        let (source, root) = (Path::new(&workspace.source), self.0.join(&workspace.session));
+        let source = Path::new(&workspace.source);
         let within = git(source, &[&"rev-parse", &"--show-prefix"]).await?;
-        if root.exists() {
-            // An earlier try was cut short. The child has never started, so nothing in it is anyone's work.
-            let _ = git(source, &[&"worktree", &"remove", &"--force", &"--force", &root]).await;
-            let _ = std::fs::remove_dir_all(&root);
-        }
+        let earlier =
+            git(source, &[&"branch", &"--list", &format!("tenure/{}*", workspace.session)]).await?.lines().count();
+        let name =
+            if earlier == 0 { workspace.session.clone() } else { format!("{}-{}", workspace.session, earlier + 1) };
         crate::os::create_private_folder(&self.0)?;
-        let branch = format!("tenure/{}", workspace.session);
-        git(source, &[&"worktree", &"add", &"--quiet", &"--force", &"-B", &branch, &root, &"HEAD"]).await?;
+        let root = self.0.join(&name);
+        git(source, &[&"worktree", &"add", &"--quiet", &"-b", &format!("tenure/{name}"), &root, &"HEAD"]).await?;
         let path: PathBuf = root.join(within).components().collect();
         std::fs::create_dir_all(&path)?;
         Ok(path)
     }
 
-    /// A worktree with uncommitted changes stays, and so does a branch with commits that are not merged.
     async fn clean(&self, workspace: &Workspace) -> Result<(), BoxError> {
         let _turn = ONE_AT_A_TIME.lock().await;
-        let root = self.0.join(&workspace.session);
-        if !root.join(".git").exists() || !git(&root, &[&"status", &"--porcelain"]).await?.is_empty() {
-            return Ok(());
+        let names = std::fs::read_dir(&self.0)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().into_string().ok());
+        for name in names.filter(|name| name.starts_with(&workspace.session)) {
+            remove_unless_it_holds_work(&self.0.join(&name), &format!("tenure/{name}")).await?;
         }
-        let repository = root.join(git(&root, &[&"rev-parse", &"--git-common-dir"]).await?).canonicalize()?;
-        git(&repository, &[&"worktree", &"remove", &root]).await?;
-        let _ = git(&repository, &[&"branch", &"--delete", &format!("tenure/{}", workspace.session)]).await;
         Ok(())
     }
+}
+
+/// A worktree stays if it has changes, or commits that no branch has. A branch stays if it is not merged.
+async fn remove_unless_it_holds_work(root: &Path, branch: &str) -> Result<(), BoxError> {
+    if !root.join(".git").exists()
+        || !git(root, &[&"status", &"--porcelain"]).await?.is_empty()
+        || git(root, &[&"for-each-ref", &"--count=1", &"--contains=HEAD", &"refs/heads"]).await?.is_empty()
+    {
+        return Ok(());
+    }
+    let repository = root.join(git(root, &[&"rev-parse", &"--git-common-dir"]).await?).canonicalize()?;
+    git(&repository, &[&"worktree", &"remove", &root]).await?;
+    let _ = git(&repository, &[&"branch", &"--delete", &branch]).await;
+    Ok(())
 }

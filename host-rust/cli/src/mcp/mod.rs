@@ -10,14 +10,19 @@ use rmcp::{RoleServer, ServerHandler, ServiceExt};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::time::Duration;
-use tenure::{ChildQuery, Children, Code, Error, Result, SessionOptions, Tenure};
-use tokio::sync::OnceCell;
+use tenure::{ChildPage, ChildQuery, Children, Code, Error, Result, SessionOptions, Tenure};
+use tokio::sync::{OnceCell, watch};
+
+/// The most reply text in one answer, so that it fits in a model's context.
+const ANSWER_BYTES: usize = 128 << 10;
 
 struct Server {
     tenure: Tenure,
     args: args::Mcp,
     /// Made on the first call, so that an agent that never delegates leaves no session behind.
     parent: OnceCell<Parent>,
+    /// True once the client has closed its end.
+    client_left: watch::Receiver<bool>,
 }
 
 struct Parent {
@@ -32,9 +37,20 @@ pub async fn serve(tenure: &Tenure, args: args::Mcp) -> anyhow::Result<()> {
         return Err(Error::new(Code::AgentNotFound, format!("--agent: no agent {name:?} is configured")).into());
     }
     let mut signals = Signals::catch()?;
-    let server = Server { tenure: tenure.clone(), args, parent: OnceCell::new() };
+    let (left, client_left) = watch::channel(false);
+    let server = Server { tenure: tenure.clone(), args, parent: OnceCell::new(), client_left };
+    // A session that the user named is checked now, because no model can correct it.
+    if server.args.session.is_some() {
+        server.parent().await?;
+    }
+    // The library finishes open calls before it reports the end of input, and a `wait` has to hear of that sooner.
+    let (mut relay, input) = tokio::io::duplex(64 << 10);
+    tokio::spawn(async move {
+        let _ = tokio::io::copy(&mut tokio::io::stdin(), &mut relay).await;
+        left.send_replace(true);
+    });
     let served = async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve((input, tokio::io::stdout())).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(Error::at("mcp", error.to_string()).into()),
@@ -53,12 +69,46 @@ fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T> {
     })
 }
 
+fn query(keys: Option<Vec<String>>, after: Option<String>) -> ChildQuery {
+    let mut query = ChildQuery::default().keys(keys.unwrap_or_default());
+    query.after = after;
+    query
+}
+
+/// If the replies are too long together, each keeps its end.
+fn shortened(mut page: ChildPage) -> ChildPage {
+    let results: Vec<_> =
+        page.children.iter_mut().flat_map(|child| child.result.iter_mut().chain(&mut child.latest)).collect();
+    if results.iter().map(|result| result.text.len()).sum::<usize>() > ANSWER_BYTES {
+        let share = ANSWER_BYTES / results.len();
+        for result in results.into_iter().filter(|result| result.text.len() > share) {
+            result.text.drain(..result.text.ceil_char_boundary(result.text.len() - share));
+            result.truncated = true;
+        }
+    }
+    page
+}
+
+/// An empty text would read as an empty reply.
+fn without_text(mut page: Value) -> Value {
+    for child in page["children"].as_array_mut().into_iter().flatten() {
+        for name in ["result", "latest"] {
+            child[name]
+                .as_object_mut()
+                .into_iter()
+                .for_each(|result| result.retain(|field, _| field != "text" && field != "truncated"));
+        }
+    }
+    page
+}
+
 impl Server {
     async fn parent(&self) -> Result<&Parent> {
         let tenure = &self.tenure;
         let find = || async {
-            let minted =
-                std::env::var("TENURE_CAPABILITY").ok().filter(|_| std::env::var_os("TENURE_RUN_STORE").is_none());
+            let minted = std::env::var("TENURE_CAPABILITY")
+                .ok()
+                .filter(|token| !token.is_empty() && std::env::var_os("TENURE_RUN_STORE").is_none());
             let children = match (tenure.capability().map(String::from).or(minted), self.args.session.as_deref()) {
                 (Some(capability), _) => tenure.children(capability),
                 (None, Some(name)) if let Ok(known) = tenure.get(name).await => known.children(),
@@ -66,10 +116,13 @@ impl Server {
             };
             // Inside a run, the run's own host starts the children, and they outlive this server.
             if tenure.capability().is_none() {
-                children.serve().await?;
+                children.serve([""; 0]).await?;
             }
-            let has_agent = tenure.show(&children.parent().await?).await?.agent.is_some();
-            Ok(Parent { children, has_agent })
+            let info = tenure.show(&children.parent().await?).await?;
+            if info.status == tenure::Status::Killed {
+                return Err(Error::new(Code::SessionKilled, format!("the parent session {} is killed", info.id)));
+            }
+            Ok(Parent { children, has_agent: info.agent.is_some() })
         };
         self.parent.get_or_try_init(find).await
     }
@@ -95,24 +148,36 @@ impl Server {
                 json!(children().await?.delegate(request).await?)
             }
             "wait" => {
-                let tools::Wait { keys, timeout_s } = parse(arguments)?;
+                let tools::Wait { keys, after, timeout_s } = parse(arguments)?;
                 let seconds = timeout_s.unwrap_or(f64::MAX).min(tools::LONGEST_WAIT_S);
                 let patience =
                     Duration::try_from_secs_f64(seconds).map_err(|_| Error::at("timeout_s", "is negative"))?;
-                let page = children().await?.wait(keys.unwrap_or_default(), patience).await?;
+                let (children, query, mut left) = (children().await?, query(keys, after), self.client_left.clone());
+                tokio::select! {
+                    settled = children.wait_until(query.clone(), |page| page.settled) => drop(settled?),
+                    _ = tokio::time::timeout(patience, left.wait_for(|left| *left)) => {}
+                }
+                let page = shortened(children.list(query.text(true)).await?);
                 let mut answer = json!(page);
                 answer["status"] = json!(if page.settled { "finished" } else { "still running" });
                 answer
             }
             "list" => {
                 let tools::List { keys, after } = parse(arguments)?;
-                let mut query = ChildQuery::default().keys(keys.unwrap_or_default());
-                query.after = after;
-                json!(children().await?.list(query).await?)
+                without_text(json!(children().await?.list(query(keys, after)).await?))
             }
-            "send" => json!(children().await?.send(parse(arguments)?).await?),
-            "refresh" => json!(children().await?.refresh(parse(arguments)?).await?),
-            "resolve" => json!(children().await?.resolve(parse(arguments)?).await?),
+            "send" => {
+                let request = parse(arguments)?;
+                json!(children().await?.send(request).await?)
+            }
+            "refresh" => {
+                let request = parse(arguments)?;
+                json!(children().await?.refresh(request).await?)
+            }
+            "resolve" => {
+                let request = parse(arguments)?;
+                json!(children().await?.resolve(request).await?)
+            }
             "release" => {
                 let tools::Release { request_key, keys } = parse(arguments)?;
                 json!(children().await?.release(&request_key, keys).await?)

@@ -14,6 +14,7 @@ pub const LONGEST_WAIT_S: f64 = 45.0;
 #[serde(deny_unknown_fields)]
 pub struct List {
     /// Delegation keys. Every open child, if absent.
+    #[schemars(length(max = 256))]
     pub keys: Option<Vec<String>>,
     /// The `next` of an earlier answer, for its next page.
     pub after: Option<String>,
@@ -23,7 +24,10 @@ pub struct List {
 #[serde(deny_unknown_fields)]
 pub struct Wait {
     /// Delegation keys. Every open child, if absent.
+    #[schemars(length(max = 256))]
     pub keys: Option<Vec<String>>,
+    /// The `next` of an earlier answer, for its next page.
+    pub after: Option<String>,
     /// Seconds to wait before answering "still running". The most, and the default, is 45.
     #[schemars(range(min = 0))]
     pub timeout_s: Option<f64>,
@@ -64,7 +68,7 @@ pub fn all(tenure: &Tenure) -> Vec<Tool> {
         tool::<Wait>(
             tenure,
             "wait",
-            "Wait for children to finish, and get their results. If it answers \"still running\", call it again.",
+            "Wait for children to end, and get their results; check each `outcome`. If it answers \"still running\", call it again.",
             &reads,
         ),
         tool::<List>(
@@ -88,8 +92,8 @@ pub fn all(tenure: &Tenure) -> Vec<Tool> {
         tool::<ResolveRequest>(
             tenure,
             "resolve",
-            "Settle an input that may or may not have reached a child: `delivered`, `drop` or `resend`.",
-            &adds,
+            "Settle an input that may or may not have reached a child: `delivered` if it did, `drop` to forget it, `resend` to run it again.",
+            &closes,
         ),
         tool::<Release>(
             tenure,
@@ -147,6 +151,9 @@ fn tighten(tenure: &Tenure, path: &str, schema: &mut Value) {
     object.retain(|key, _| !["title", "format", "default"].contains(&key.as_str()));
     let setting = |name| tenure.setting(name).unwrap_or(0);
     let bytes = match path.rsplit('.').next().unwrap_or_default() {
+        "cwd" => Some((1, 4096)),
+        "digest" => Some((0, 256)),
+        "[]" if path.ends_with("keys.[]") => Some((1, setting("key_bytes"))),
         "request_key" | "key" | "id" | "agent" => Some((1, setting("key_bytes"))),
         "text" if path.contains("focus") => Some((0, setting("context_bytes"))),
         "context" => Some((0, setting("context_bytes"))),
@@ -155,7 +162,10 @@ fn tighten(tenure: &Tenure, path: &str, schema: &mut Value) {
             object.extend([("minItems".into(), json!(1)), ("maxItems".into(), json!(setting("max_items")))]);
             None
         }
-        "timeout_ms" => object.insert("minimum".into(), json!(1)).and(None),
+        "timeout_ms" => {
+            object.extend([("minimum".into(), json!(1)), ("maximum".into(), json!(30 * 24 * 3_600_000_u64))]);
+            None
+        }
         _ => None,
     };
     if let Some((least, most)) = bytes {
@@ -166,6 +176,12 @@ fn tighten(tenure: &Tenure, path: &str, schema: &mut Value) {
             ("maxLength".into(), json!(most)),
             ("description".into(), json!(description)),
         ]);
+    }
+    // A parent that Tenure does not run has no turns for a notice to start.
+    if let Some(properties) =
+        object.get_mut("properties").and_then(Value::as_object_mut).filter(|_| tenure.capability().is_none())
+    {
+        properties.remove("notify");
     }
     if let Some(items) = object.get_mut("items") {
         tighten(tenure, &format!("{path}.[]"), items);

@@ -1,0 +1,103 @@
+//! One checker for each promise. They judge from what callers, agents and the ledger saw, not from stored state.
+
+pub mod dead_ends;
+pub mod doubt;
+mod durable;
+pub mod fence;
+mod killed;
+pub mod one_owner;
+pub mod orphans;
+pub mod retries;
+
+use crate::world::World;
+use std::collections::{BTreeMap, BTreeSet};
+use tenure_component::contract::*;
+
+/// What the default seeds must reach between them.
+pub const SITUATIONS: &[&str] = &[
+    "Evidence::OwnerDead",
+    "Evidence::HandedOff",
+    "Evidence::Forced",
+    "Evidence::ExitObserved",
+    "its spawn claim expired",
+    "owed",
+    "uncertain",
+    "expired",
+    "resume_failed",
+    "stale_fence",
+    "owner_changed",
+    "handoff_refused",
+    "handoff_timed_out",
+    "run_unconfirmed",
+    "evicted",
+    "followed reduce_request",
+    "followed release_dormant",
+    "followed inspect_session",
+    "followed do_it_here",
+    "followed new_request_key",
+    "followed new_delegation_key",
+    "followed resolve_delivery",
+    "followed refresh_context",
+    "followed reread",
+    "followed fork",
+];
+
+#[derive(Default)]
+pub struct Journal {
+    pub seen: BTreeSet<String>,
+    /// Sends that were acknowledged: the key, whether it interrupts, and the receipt.
+    pub accepted: Vec<(String, bool, Receipt)>,
+    /// Sessions that someone tried to force.
+    pub forced: BTreeSet<String>,
+    received: BTreeSet<(String, u64)>,
+    answers: BTreeMap<(String, String), Vec<Option<String>>>,
+    histories: BTreeMap<String, History>,
+    position: u64,
+    busy_ticks: BTreeMap<usize, u32>,
+}
+
+/// What a session's events add up to.
+#[derive(Default)]
+struct History {
+    fence: u64,
+    owned: bool,
+    in_turn: bool,
+    killed: bool,
+    commits: BTreeSet<String>,
+    children: BTreeSet<String>,
+    results: BTreeSet<(String, u64)>,
+}
+
+pub fn after_commit(world: &mut World) {
+    let after = world.journal.position;
+    let page = world.look(|component| component.read_project(after)).unwrap();
+    world.journal.position = page.cursor;
+    for event in page.events {
+        let history = world.journal.histories.entry(event.session.clone()).or_default();
+        one_owner::follow(history, &event);
+        fence::follow(history, &event);
+        killed::follow(history, &event);
+        retries::follow(history, &event);
+        world.journal.seen.extend(match event.body {
+            EventBody::Released(release) => vec![format!("{:?}", release.evidence), release.reason.unwrap_or_default()],
+            EventBody::Command(CommandEvent { state: CommandState::Uncertain, .. }) => vec!["uncertain".into()],
+            EventBody::Command(CommandEvent { rejection: Some(error), .. }) => vec![error.code],
+            EventBody::ChildReleased(child) => child.reason.into_iter().collect(),
+            _ => vec![],
+        });
+    }
+    if page.more {
+        after_commit(world);
+    }
+}
+
+pub fn when_finished(world: &mut World) {
+    durable::every_receipt_is_honoured(world);
+    doubt::states_tell_the_truth(world);
+    killed::stays_killed(world);
+}
+
+pub fn when_shut_down(world: &mut World) {
+    orphans::none_is_left(world);
+    dead_ends::nothing_is_stranded(world);
+}

@@ -1,0 +1,159 @@
+//! What apps and people do to sessions, at random.
+
+use crate::checkers;
+use crate::world::{UNAVAILABLE, World, agent};
+use tenure_component::contract::*;
+
+const NAMES: [&str; 4] = ["a", "b", "c", "d"];
+
+#[derive(Default)]
+pub struct Clients {
+    serial: u64,
+    /// Sends that are retried until they get an answer: the session, and the key, which is also the text.
+    pub unanswered: Vec<(String, String, bool)>,
+    /// Every grant that a host was ever told of, with its ticket.
+    pub grants: Vec<(usize, String, u64, String)>,
+}
+
+pub fn options() -> SessionOptions {
+    SessionOptions {
+        cwd: None,
+        agent: Some(AgentChoice::Recipe(agent())),
+        metadata: None,
+        conversation: None,
+        on_failure: None,
+        forbid_force: false,
+    }
+}
+
+pub fn claim(session: &str, ticket: String, driver: Driver) -> Claim {
+    let hold = (driver == Driver::Tenure).then(|| ticket.clone());
+    Claim {
+        session: session.into(),
+        options: options(),
+        ticket,
+        driver,
+        hold,
+        takeover: None,
+        force: false,
+        expected_fence: None,
+        waits: false,
+        loads: true,
+    }
+}
+
+pub fn commit(id: String) -> Commit {
+    let events = vec![AppEvent { kind: id.clone(), data: "1".into(), not_inherited: false }];
+    Commit { id, events, no_active_turn: false, expected_head: None, resolves: None, kills: vec![] }
+}
+
+pub fn input(text: &str, interrupt: bool) -> Command {
+    Command::Submit(Input { parts: vec![Part::Text(text.into())], interrupt, timeout_ms: Some(4000) })
+}
+
+impl World {
+    fn serial(&mut self) -> String {
+        self.clients.serial += 1;
+        format!("n{}", self.clients.serial)
+    }
+
+    pub fn client_step(&mut self, host: usize) {
+        let (serial, sessions) = (self.serial(), self.sessions());
+        let Some(info) = self.pick(sessions).filter(|_| self.rng.u32(..20) > 0) else {
+            let name = self.pick(NAMES).map(String::from);
+            let on_failure = (name.as_deref() == Some("d")).then_some(OnFailure::Hold);
+            return drop(
+                self.call(host, |component| component.create(name, SessionOptions { on_failure, ..options() })),
+            );
+        };
+        let (id, number) = (info.id.clone(), self.rng.u64(1..4));
+        match self.rng.u32(..100) {
+            0..=29 => {
+                self.clients.unanswered.push((id, serial, number == 1 && info.turn.is_some()));
+                self.retry_sends(host);
+            }
+            30..=34 => checkers::retries::resend_a_key(self, host),
+            35..=51 => {
+                let mut claim = claim(&id, serial, if number == 1 { Driver::App } else { Driver::Tenure });
+                let mode = self.pick([TakeoverMode::StopTurn, TakeoverMode::AfterTurn]);
+                claim.takeover = (!self.fault(4)).then_some(Takeover { mode, timeout_ms: None });
+                claim.force = self.fault(5);
+                self.journal.forced.extend(claim.force.then_some(id));
+                self.hosts[host].claims.push(claim);
+            }
+            52..=72 => self.owner_step(),
+            73..=76 => drop(self.call(host, |component| component.send(id, Command::Stop(info.turn), None))),
+            77..=79 => {
+                drop(self.call(host, |component| component.send(id, Command::Withdraw(info.turns + number), None)))
+            }
+            80..=81 => drop(self.call(host, |component| {
+                component.send(id, Command::App(AppCommand { kind: "compact".into(), payload: "1".into() }), None)
+            })),
+            82..=85 => drop(self.call(host, |component| component.park(id))),
+            86..=87 => drop(self.call(host, |component| component.hold(id, "window".into()))),
+            88..=89 => drop(self.call(host, |component| component.unhold(id, "window".into()))),
+            90..=93 => {
+                let resolution = self.pick([Resolution::Delivered, Resolution::Drop, Resolution::Resend]).unwrap();
+                info.uncertain.first().iter().for_each(|input| {
+                    drop(self.call(host, |component| component.resolve(id.clone(), **input, resolution)))
+                });
+            }
+            94..=95 => {
+                let at = self
+                    .pick([ForkPoint::Head, ForkPoint::BeforeTurn(number), ForkPoint::Seq(info.head / number)])
+                    .unwrap();
+                drop(self.call(host, |component| component.fork(id, None, at)));
+            }
+            96..=97 => drop(self.call(host, |component| component.kill(vec![id]))),
+            98 => drop(self.call(host, |component| component.delete(id))),
+            _ => drop(self.call(host, |component| component.collect((number == 1).then_some(2000), None))),
+        }
+    }
+
+    /// Acts under a grant that may be long over.
+    fn owner_step(&mut self) {
+        let recent = self.clients.grants.iter().rev().take(6).cloned().collect::<Vec<_>>();
+        let Some((host, id, fence, ticket)) = self.pick(recent) else { return };
+        let before = self.look(|component| component.show(id.clone())).ok();
+        let head = before.as_ref().map_or(0, |info| info.head);
+        let commit = commit(format!("commit-{}", self.rng.u32(..6)));
+        let wrote = match self.rng.u32(..8) {
+            0 => return drop(self.call(host, |component| component.unhold(id, ticket))),
+            1 => self.call(host, |component| component.leave(id, fence)).is_ok(),
+            2 => self.call(host, |component| component.compact(id, fence, "summary".into(), head)).is_ok(),
+            _ => self.call(host, |component| component.append(id, fence, commit)).is_ok(),
+        };
+        checkers::fence::refuses_old_fences(wrote, fence, before);
+    }
+
+    fn retry_sends(&mut self, host: usize) {
+        for (session, key, interrupt) in std::mem::take(&mut self.clients.unanswered) {
+            match self
+                .call(host, |component| component.send(session.clone(), input(&key, interrupt), Some(key.clone())))
+            {
+                Ok(receipt) => self.journal.accepted.push((key, interrupt, receipt)),
+                Err(error) if error.code == UNAVAILABLE => self.clients.unanswered.push((session, key, interrupt)),
+                Err(_) => {}
+            }
+        }
+    }
+
+    /// Retries what has no answer, and performs the recovery that each blocked session names.
+    pub fn finish_what_clients_began(&mut self, host: usize) {
+        self.retry_sends(host);
+        for info in self.sessions() {
+            match info.blocked.as_ref().map(|error| (error.recovery.as_str(), &error.message)) {
+                Some(("force", _)) if self.hosts[host].claims.is_empty() => {
+                    self.journal.forced.insert(info.id.clone());
+                    let claim = Claim { force: true, ..claim(&info.id, self.serial(), Driver::Tenure) };
+                    self.hosts[host].claims.push(claim);
+                }
+                Some(("resolve_delivery", message)) => {
+                    let input = message.rsplit(' ').find_map(|word| word.parse().ok()).unwrap();
+                    self.call(host, |component| component.resolve(info.id, input, Resolution::Drop)).unwrap();
+                }
+                _ => {}
+            }
+        }
+    }
+}

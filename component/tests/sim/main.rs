@@ -1,0 +1,59 @@
+//! A seeded simulator over the natively compiled component.
+//!
+//! Several hosts share one store while they crash, freeze, lose commits, and report late or twice. Then the faults
+//! stop, and all work must finish with no help but the wake-ups and deadlines that the component asked for.
+//! `SEEDS=1000` runs more seeds, and `SEED=17` one.
+
+#![allow(clippy::result_large_err)]
+
+mod checkers;
+mod client;
+mod delegator;
+mod host;
+mod records;
+mod run;
+mod world;
+
+use world::World;
+
+const SEEDS: u64 = 150;
+const STORM_STEPS: usize = 1500;
+const CALM_ROUNDS: usize = 3000;
+
+fn simulate(seed: u64) -> World {
+    let mut world = World::new(seed);
+    (0..3).for_each(|_| world.start_host());
+    for _ in 0..STORM_STEPS {
+        world.storm_step();
+    }
+    world.calm_down();
+    let finished = (0..CALM_ROUNDS).any(|_| world.calm_round());
+    assert!(finished, "the work never finished: {:#?}", world.unfinished());
+    checkers::when_finished(&mut world);
+    assert!((0..CALM_ROUNDS).any(|_| world.shut_down_round()), "the hosts never shut down");
+    checkers::when_shut_down(&mut world);
+    world
+}
+
+#[test]
+fn every_promise_holds_through_faults() {
+    let number = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
+    let seeds = number("SEED").map_or(0..number("SEEDS").unwrap_or(SEEDS), |seed| seed..seed + 1);
+    let mut seen = std::collections::BTreeSet::new();
+    for seed in seeds.clone() {
+        match std::panic::catch_unwind(|| simulate(seed)) {
+            Ok(world) => seen.extend(world.journal.seen),
+            Err(_) => panic!("seed {seed} failed; run it alone with SEED={seed}"),
+        }
+    }
+    if seeds.count() as u64 >= SEEDS {
+        // A simulation that never reaches a situation proves nothing about it.
+        let missed: Vec<_> = checkers::SITUATIONS.iter().filter(|situation| !seen.contains(**situation)).collect();
+        assert!(missed.is_empty(), "no seed reached {missed:?}");
+    }
+}
+
+#[test]
+fn a_seed_always_gives_the_same_store() {
+    assert!(simulate(7).store == simulate(7).store);
+}

@@ -1,0 +1,159 @@
+//! `run` without a prompt: printing every turn's reply, and sending each line of standard input.
+
+use crate::args::Extras;
+use crate::output::{Output, json_line, status};
+use crate::reply::Printer;
+use crate::signals::{Heard, Signals};
+use anyhow::Result;
+use std::cell::Cell;
+use std::io::{BufRead, IsTerminal, Read, Write};
+use std::process::ExitCode;
+use tenure::*;
+use tokio::sync::mpsc;
+
+/// How an ownership ended without this command's asking.
+pub fn farewell(release: Option<Release>) -> String {
+    match release {
+        Some(Release { reason: Some(reason), .. }) => reason,
+        Some(Release { by: Some(by), evidence: Evidence::Forced, .. }) => {
+            format!("the session was taken by force by {by}")
+        }
+        Some(Release { by: Some(by), .. }) => format!("the session was taken over by {by}"),
+        _ => "the session was released".into(),
+    }
+}
+
+pub fn is_busy(info: &SessionInfo) -> bool {
+    info.turn.is_some() || (info.pending > 0 && info.blocked.is_none()) || info.children_busy
+}
+
+struct Attendant<'a> {
+    held: &'a Held,
+    out: Output,
+    /// A person is typing, and sees each failure as it happens.
+    on_terminal: bool,
+    failed: Cell<bool>,
+    printed_seq: tokio::sync::watch::Sender<u64>,
+}
+
+/// Ends with a takeover, or with `chat` after the last line's work. Gives nothing if a signal ended it.
+pub async fn attend(
+    tenure: &Tenure,
+    held: &Held,
+    chat: Option<&Extras>,
+    signals: &mut Signals,
+    out: Output,
+) -> Result<Option<ExitCode>> {
+    let on_terminal = chat.is_some() && std::io::stdin().is_terminal();
+    let printed_seq = tokio::sync::watch::Sender::new(held.granted_at());
+    let attendant = Attendant { held, out, on_terminal, failed: Cell::new(false), printed_seq };
+    let signalled = async {
+        // On a terminal, Ctrl-C stops the turn, and ends the command only if there is none.
+        while signals.next().await == Heard::Interrupt && on_terminal && held.stop(None).await.is_ok() {}
+    };
+    let fed = async {
+        match chat {
+            Some(extras) => attendant.feed(tenure, extras).await,
+            None => std::future::pending().await,
+        }
+    };
+    let killed = tokio::select! {
+        biased;
+        () = signalled => return Ok(None),
+        ended = attendant.print() => ended.map(|()| true)? && held.info().await?.status == Status::Killed,
+        fed = fed => fed.map(|()| false)?,
+    };
+    Ok(Some(ExitCode::from(u8::from(killed || (attendant.failed.get() && chat.is_some() && !on_terminal)))))
+}
+
+impl Attendant<'_> {
+    fn invite(&self) {
+        if self.on_terminal {
+            let _ = write!(std::io::stderr(), "> ");
+        }
+    }
+
+    fn fail(&self, line: String) {
+        self.failed.set(true);
+        status(line);
+        self.invite();
+    }
+
+    /// Prints until the ownership is over.
+    async fn print(&self) -> Result<()> {
+        let (mut events, mut printer) = (self.held.events(self.held.granted_at()).follow(), Printer::new(self.out));
+        self.invite();
+        while let Some(event) = events.next().await? {
+            if self.out.json {
+                self.out.stream(&json_line(&event)?).await?
+            } else {
+                printer.print(&event.body).await?
+            }
+            match event.body {
+                EventBody::TurnEnded(ended) => {
+                    self.failed.set(self.failed.get() || ended.outcome != Outcome::Completed);
+                    self.invite();
+                }
+                EventBody::Command(CommandEvent { command, rejection: Some(rejection), .. }) => {
+                    self.fail(format!("input {command} was rejected: {rejection}"))
+                }
+                EventBody::Released(release) => {
+                    // Input that has not been read by now is not going to be.
+                    self.failed.set(true);
+                    status(farewell(Some(release)));
+                    break;
+                }
+                _ => {}
+            }
+            self.printed_seq.send_replace(event.seq);
+        }
+        Ok(())
+    }
+
+    /// Puts each line in the inbox as soon as it is read, so that a takeover loses none.
+    async fn feed(&self, tenure: &Tenure, extras: &Extras) -> Result<()> {
+        let setting = |name| tenure.setting(name).unwrap_or(0);
+        let mut lines = read_lines(setting("input_bytes"));
+        while let Some(line) = lines.recv().await {
+            self.held
+                .wait_until(|info| u64::from(info.pending) < setting("max_pending") || info.blocked.is_some())
+                .await?;
+            if let Err(error) = self.send(line, extras).await {
+                self.fail(error.to_string());
+            }
+        }
+        let last = self.held.wait_until(|info| !is_busy(info)).await?.head;
+        self.printed_seq.subscribe().wait_for(|printed| *printed >= last).await?;
+        Ok(())
+    }
+
+    async fn send(&self, line: Vec<u8>, extras: &Extras) -> tenure::Result<()> {
+        let line = String::from_utf8(line).map_err(|_| Error::at("input", "is not UTF-8 text"))?;
+        let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
+        if line.trim().is_empty() {
+            self.invite();
+            return Ok(());
+        }
+        let sent = self.held.send(extras.input(format!("{line}\n"))?).await?;
+        if sent.receipt().route == Route::Blocked {
+            self.fail(format!("input {} is queued, but the session is blocked; see `tenure show`", sent.receipt().id));
+        }
+        Ok(())
+    }
+}
+
+/// Lines of standard input, read one ahead at most. One over `limit` ends the reading, and is refused when sent.
+fn read_lines(limit: u64) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, lines) = mpsc::channel(1);
+    std::thread::spawn(move || {
+        loop {
+            let mut line = Vec::new();
+            let read = std::io::stdin().lock().take(limit + 3).read_until(b'\n', &mut line).unwrap_or(0);
+            let whole = line.ends_with(b"\n");
+            if read == 0 || sender.blocking_send(line).is_err() || !whole {
+                return;
+            }
+        }
+    });
+    lines
+}

@@ -1,0 +1,48 @@
+//! The manual's tables agree with the code, and its examples run.
+
+use crate::support::*;
+
+#[test]
+fn the_error_tables_are_the_codes_own() {
+    let code_row = |code: &Code| {
+        let recoveries: Vec<_> = code.recoveries().iter().map(|recovery| format!("`{recovery}`")).collect();
+        format!(
+            "| `{code}` | {} | {} | {} |",
+            if code.retryable() { "yes" } else { "no" },
+            recoveries.join(", "),
+            code.meaning()
+        )
+    };
+    let recovery_row = |recovery: &Recovery| format!("| `{recovery}` | {} |", recovery.meaning());
+    let expected: Vec<_> = Code::ALL.iter().map(code_row).chain(Recovery::ALL.iter().map(recovery_row)).collect();
+    let (_, tables) = include_str!("../../docs/errors.md").split_once("## Codes").unwrap();
+    let rows: Vec<_> = tables.lines().filter(|line| line.starts_with("| `")).collect();
+    assert!(rows == expected, "docs/errors.md should have these rows:\n{}", expected.join("\n"));
+}
+
+#[tokio::test]
+async fn every_setting_is_documented_with_its_default() {
+    let world = World::default();
+    let unknown = world.builder("app").setting("?", 1).open().await.map(drop).unwrap_err().message;
+    let tenure = world.host("app").await;
+    for name in unknown.split_once("the settings are ").unwrap().1.split(", ") {
+        let row = format!("| `{name}` | {} |", tenure.setting(name).unwrap());
+        assert!(include_str!("../../docs/configuration.md").contains(&row), "docs/configuration.md lacks {row}");
+    }
+}
+
+#[tokio::test]
+async fn the_examples_run() {
+    let examples = [
+        ("own", "fence 1"),
+        ("app_agent", "HELLO"),
+        ("run_agent", "hi\n"),
+        ("delegate", "docs: "),
+        ("tour", "No input was lost"),
+    ];
+    for (name, expected) in examples {
+        let world = World::default();
+        let ran = World::run(&mut world.command(World::program(&format!("examples/{name}"))), b"").await.ok();
+        assert!(ran.out.contains(expected), "{name}: {ran:?}");
+    }
+}

@@ -1,0 +1,16 @@
+//! Behaviour, tested through the crate and the command, with real processes and real kills.
+
+mod cli;
+mod delegation;
+mod delegation_limits;
+mod docs;
+mod holds;
+mod inbox;
+mod ledger;
+mod lifecycle;
+mod ownership;
+mod processes;
+mod recoveries;
+mod storage;
+mod support;
+mod takeover;
