@@ -41,7 +41,7 @@ impl Actor {
                 return self.own(tenure, name, OwnOptions::new().takeover(Takeover::default())).await;
             }
             ["session", name] => {
-                self.held.push(tenure.session(name, OwnOptions::new().takeover(Takeover::default())).await?)
+                self.held = vec![tenure.session(name, OwnOptions::new().takeover(Takeover::default())).await?]
             }
             ["sessions", count] => {
                 for _ in 0..count.parse().unwrap() {

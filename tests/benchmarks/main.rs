@@ -38,11 +38,12 @@ async fn main() {
     let chosen: Vec<_> = std::env::args().skip(1).collect();
     let wants = |name: &str| chosen.is_empty() || chosen.iter().any(|word| word == name);
     println!("| Work | Tenure | Baseline | Target | |\n|---|---|---|---|---|");
-    if wants("commit") {
-        calls::commit().await;
-    }
+    // First, because a child's peak memory is never reported as less than that of the process that started it.
     if wants("show") {
         calls::show().await;
+    }
+    if wants("commit") {
+        calls::commit().await;
     }
     if wants("delegate") {
         calls::delegate().await;

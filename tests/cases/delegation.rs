@@ -337,7 +337,7 @@ async fn a_child_gets_a_worktree_which_goes_with_it_unless_it_holds_work() {
     let tasks = [
         ("clean", "cat file"),
         ("committed", "git commit -q --allow-empty -m work"),
-        ("detached", "git checkout -q --detach; git commit -q --allow-empty -m work"),
+        ("detached", "git checkout -q --detach; git commit -q --allow-empty -m adrift"),
         ("dirty", "echo edit > file"),
     ];
     children.delegate(DelegateRequest::new("r", tasks.map(|(key, task)| in_worktree(key, task)))).await.unwrap();

@@ -284,7 +284,7 @@ async fn force_ends_a_frozen_owners_run_and_the_thawed_owner_writes_nothing() {
     old.signal(libc::SIGCONT);
     old.says("by force").await;
     old.exit().await;
-    assert_eq!(new.info().await.unwrap(), before);
+    assert_eq!(new.info().await.map(|info| (info.head, info.fence)).unwrap(), (before.head, 3));
 }
 
 #[tokio::test]

@@ -19,7 +19,7 @@ test("lists the tools and the instructions without making a session", async (t) 
   });
   const hinted = (hint) => tools.filter((tool) => tool.annotations[hint]).map((tool) => tool.name);
   assert.deepEqual(hinted("readOnlyHint"), ["wait", "list"]);
-  assert.deepEqual(hinted("destructiveHint"), ["release", "release_dormant"]);
+  assert.deepEqual(hinted("destructiveHint"), ["resolve", "release", "release_dormant"]);
   // Several clients follow neither references nor unions.
   assert.doesNotMatch(JSON.stringify(tools), /"(\$ref|anyOf|oneOf|allOf)"|"type":\[/);
   const untaught = tools.map((tool) => tool.name).filter((name) => !client.getInstructions().includes(`\`${name}\``));
@@ -60,7 +60,7 @@ for (const [name, settings] of Object.entries({ default: {}, changed: CHANGED })
   });
 }
 
-test("the schemas give the fixed limits too", { todo: "the schemas leave them out" }, async (t) => {
+test("the schemas give the fixed limits too", async (t) => {
   const { tools } = await (await scratch(t).serve()).client.listTools();
   const { delegate, wait, list, release } = Object.fromEntries(tools.map((it) => [it.name, it.inputSchema.properties]));
   const { cwd, timeout_ms, focus } = delegate.delegations.items.properties;

@@ -182,7 +182,7 @@ fn check_capacity(tx: &mut Tx, parent: &Parent, wanted: u64) -> Result<()> {
     }
     if !slots::make_room(tx, wanted)? {
         let recovery =
-            if slots::has_active_child(tx, parent.id()) { Recovery::InspectSession } else { Recovery::DoItHere };
+            if slots::has_working_child(tx, parent.id()) { Recovery::InspectSession } else { Recovery::DoItHere };
         return refuse(
             recovery,
             format!("the project has no room for {wanted} more of its {} active children", limits.max_active_children),

@@ -39,8 +39,9 @@ pub fn active(tx: &mut Tx) -> Vec<(String, Slot)> {
     tx.all(keys::ACTIVE).iter().filter_map(|row| Some((row.id().to_owned(), row.decode().ok()?))).collect()
 }
 
-pub fn has_active_child(tx: &mut Tx, parent: &str) -> bool {
-    active(tx).iter().any(|(_, slot)| slot.ancestors.last().is_some_and(|id| id == parent))
+/// Whether waiting for its own children would free a slot for a parent. An idle one's slot is free already.
+pub fn has_working_child(tx: &mut Tx, parent: &str) -> bool {
+    active(tx).iter().any(|(_, slot)| !slot.idle && slot.ancestors.last().is_some_and(|id| id == parent))
 }
 
 /// Parks idle children until `wanted` slots are free, if there are enough of them.

@@ -157,8 +157,11 @@ fn settle_in(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Grant>
     if let Some(hold) = &claim.hold {
         holds::add(tx, session, hold)?;
     }
-    if let Some(owned) = session.owned_mut().filter(|owned| owned.stage == Stage::Adopted || !claim.loads) {
-        owned.stage = Stage::Working;
+    if let Some(owned) = session.owned_mut() {
+        owned.saves |= claim.has_hooks;
+        if owned.stage == Stage::Adopted || !claim.has_hooks {
+            owned.stage = Stage::Working;
+        }
     }
     // The grant may have been made by another host, in a transaction that this one never saw.
     session::intent::request_again(tx, session)?;

@@ -25,13 +25,23 @@ fn has_passed(tx: &mut Tx, session: &Session, occasion: Option<u64>) -> bool {
     occasion.is_some() && (occasion != current || !is_due(tx, session))
 }
 
-/// Tells the host to depart once that is due, and takes it back if it no longer is.
-pub fn follow(tx: &mut Tx, session: &mut Session) {
+/// Tells the host to depart once that is due, and takes it back if it no longer is. An owner with nothing to save
+/// and no app to wait for leaves at once.
+pub fn follow(tx: &mut Tx, session: &mut Session) -> Result<()> {
     let due = is_due(tx, session);
-    if let Some(owned) = session.owned_mut() {
-        owned.departures += u64::from(due && !owned.departing);
-        owned.departing = due;
+    let Some(owned) = session.owned_mut() else { return Ok(()) };
+    if due && owned.driver == Driver::Tenure && !owned.saves {
+        return go(tx, session);
     }
+    owned.departures += u64::from(due && !owned.departing);
+    owned.departing = due;
+    Ok(())
+}
+
+fn go(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let rested = session.owned().is_some_and(|owned| owned.rest == Rest::Parked && owned.stage != Stage::Leaving);
+    let evidence = if rested && session.run.is_none() { Evidence::ExitObserved } else { Evidence::Released };
+    handoff::pass_on(tx, session, evidence, None)
 }
 
 /// Winds down an owner that has chosen to leave.
@@ -83,12 +93,11 @@ pub fn depart(tx: &mut Tx, name: String, fence: u64, departure: Departure) -> Re
             owned.departing = false;
             return handoff::refuse(tx, session, clip(unsaved.reason.clone())).map(|()| false);
         }
-        let rested = owned.rest == Rest::Parked && owned.stage != Stage::Leaving && session.run.is_none();
+
         if let Some(Settlement { id, reason }) = unsaved.or(unsettled) {
             tx.put(&(keys::owed(&session.id) + &id), &Settlement { id, reason: clip(reason) });
         }
-        let evidence = if rested { Evidence::ExitObserved } else { Evidence::Released };
-        handoff::pass_on(tx, session, evidence, None).map(|()| true)
+        go(tx, session).map(|()| true)
     })
 }
 

@@ -38,6 +38,7 @@ pub fn grant(
         stage,
         rest: Rest::Up,
         handoff: None,
+        saves: false,
         departing: false,
         departures: 0,
         let_go: false,

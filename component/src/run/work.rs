@@ -19,8 +19,7 @@ pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
         owned.waiting_ms = None;
     }
     rest::advance(tx, session)?;
-    depart::follow(tx, session);
-    Ok(())
+    depart::follow(tx, session)
 }
 
 fn meet_deadlines(tx: &mut Tx, session: &mut Session) -> Result<()> {

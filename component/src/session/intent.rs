@@ -46,6 +46,19 @@ pub fn request_new(tx: &mut Tx, before: Option<&Session>, session: &Session) -> 
 
 /// Brings the calling host up to date with a session.
 pub fn request_all(tx: &mut Tx, id: &str) -> Result<()> {
+    if load(tx, id)?.is_none() {
+        // It was killed and collected before the host looked, so whatever the host has of it is over.
+        let over = Standing {
+            session: id.into(),
+            fence: u64::MAX,
+            driver: None,
+            requester: None,
+            departure: None,
+            last_release: None,
+        };
+        tx.request(Effect::Notify(over));
+        return Ok(());
+    }
     touch(tx, id)?;
     let session = load(tx, id)?.ok_or_else(|| not_found(id))?;
     request_again(tx, &session)

@@ -55,6 +55,8 @@ records! {
         pub stage: Stage,
         pub rest: Rest,
         pub handoff: Option<Handoff>,
+        /// Whether its app has state to save before it leaves.
+        pub saves: bool,
         /// Whether the host has been told to save and depart, and how many times it has been told.
         pub departing: bool,
         pub departures: u64,

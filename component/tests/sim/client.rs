@@ -38,7 +38,7 @@ pub fn claim(session: &str, ticket: String, driver: Driver) -> Claim {
         force: false,
         expected_fence: None,
         waits: false,
-        loads: true,
+        has_hooks: true,
     }
 }
 
@@ -77,7 +77,7 @@ impl World {
                 let mut claim = claim(&id, serial, if number == 1 { Driver::App } else { Driver::Tenure });
                 let mode = self.pick([TakeoverMode::StopTurn, TakeoverMode::AfterTurn]);
                 claim.takeover = (!self.fault(4)).then_some(Takeover { mode, timeout_ms: None });
-                claim.force = self.fault(5);
+                (claim.force, claim.has_hooks) = (self.fault(5), self.rng.bool());
                 self.journal.forced.extend(claim.force.then_some(id));
                 self.hosts[host].claims.push(claim);
             }

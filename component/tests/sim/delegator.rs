@@ -113,7 +113,13 @@ impl World {
             return Ok(());
         };
         let (caller, keys, items) = (Caller::Session(parent.clone()), agent.keys(), self.rng.usize(1..4));
-        let (request_key, key) = (format!("{}-{}", agent.name, agent.request_key), keys[0].clone());
+        // Now and then it takes a key that it has used before.
+        let stale = if agent.goal == Goal::Delegate && self.fault(8) {
+            self.rng.u32(..=agent.request_key)
+        } else {
+            agent.request_key
+        };
+        let (request_key, key) = (format!("{}-{stale}", agent.name), keys[0].clone());
         match agent.goal {
             Goal::Delegate => {
                 let delegations = keys.iter().map(|key| Task { focus: Some(focus(1)), ..task(key) }).collect();

@@ -130,7 +130,7 @@ fn a_binding_that_its_session_does_not_name_back_is_never_used() {
 fn a_late_exit_or_result_from_an_old_run_changes_nothing() {
     let (mut world, id) = quiet();
     world
-        .call(0, |component| component.acquire(Claim { loads: false, ..claim("s", "t".into(), Driver::Tenure) }))
+        .call(0, |component| component.acquire(Claim { has_hooks: false, ..claim("s", "t".into(), Driver::Tenure) }))
         .unwrap();
     let report = |world: &mut World, run: &str, turn, seen| {
         world.call(0, |component| {
@@ -170,7 +170,7 @@ fn a_rival_whose_clock_is_years_off_never_takes_a_live_owner_for_dead() {
     let (mut world, _) = quiet();
     world.start_host();
     world
-        .call(0, |component| component.acquire(Claim { loads: false, ..claim("s", "t".into(), Driver::App) }))
+        .call(0, |component| component.acquire(Claim { has_hooks: false, ..claim("s", "t".into(), Driver::App) }))
         .unwrap();
     for now in [0, 1 << 42] {
         world.now = now;

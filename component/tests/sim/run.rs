@@ -110,7 +110,9 @@ impl World {
             }
             Step::Supervised => {
                 checkers::one_owner::agent_starts(self, &token);
-                let resumed = run.spawn.conversation.clone().filter(|_| !self.fault(8));
+                // Some sessions' conversations are unreadable for as long as the storm lasts.
+                let odds = if session.ends_with(['0', '1', '2', '3']) { 1 } else { 8 };
+                let resumed = run.spawn.conversation.clone().filter(|_| !self.fault(odds));
                 Some((None, vec![Observation::Ready(Some(resumed.unwrap_or(token)))], Step::Idle))
             }
             Step::Given(delivery) if self.fault(15) => {

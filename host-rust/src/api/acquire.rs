@@ -48,7 +48,7 @@ pub async fn acquire<T>(
         force: options.force,
         expected_fence: options.expected_fence,
         waits: options.wait.is_some(),
-        loads: options.hooks.is_some(),
+        has_hooks: options.hooks.is_some(),
     };
     let mut attempt = Attempt { host, claim: Some(claim.clone()) };
     let grant = Arc::new(contend(&mut attempt, claim, &options).await?);

@@ -17,6 +17,21 @@ const BATCH_TIME: Duration = Duration::from_millis(50);
 /// While it waits for the write lock, the thread comes back this often to serve reads.
 const LOCK_SLICE: Duration = Duration::from_millis(2);
 
+/// One call usually follows another, and waking a sleeping thread costs a good part of a commit. So the thread looks
+/// for this long before it sleeps.
+const LINGER: Duration = Duration::from_micros(100);
+
+fn next(messages: &Receiver<Message>) -> Message {
+    let started = Instant::now();
+    while started.elapsed() < LINGER {
+        if let Ok(message) = messages.try_recv() {
+            return message;
+        }
+        std::thread::yield_now();
+    }
+    messages.recv().unwrap_or(Message::Close)
+}
+
 pub struct Batcher {
     host: Arc<Host>,
     component: Component,
@@ -33,7 +48,7 @@ impl Batcher {
     pub fn serve(mut self, messages: &Receiver<Message>) {
         let mut open = true;
         while open || !self.waiting.is_empty() {
-            let first = (open && self.waiting.is_empty()).then(|| messages.recv().unwrap_or(Message::Close));
+            let first = (open && self.waiting.is_empty()).then(|| next(messages));
             for message in first.into_iter().chain(messages.try_iter()) {
                 match message {
                     Message::Call(call) if open => self.waiting.push_back(call),

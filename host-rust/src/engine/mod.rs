@@ -3,12 +3,14 @@
 mod batch;
 mod code;
 mod component;
+mod eager;
 mod wasm_config;
 
 use crate::host::Host;
 use crate::{Code, Error, Result, Storage};
 pub use batch::Batcher;
 use component::{Buffer, Component};
+pub use eager::Eager;
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -137,7 +139,7 @@ impl Host {
 
     async fn call<P: Params, A: Answer>(&self, export: Export<P, A>, params: P, writes: bool) -> Result<A> {
         let place = self.places.clone().acquire_owned().await.map_err(|_| closed())?;
-        self.submit(export, params, writes, Some(place)).await
+        self.eager[usize::from(writes)].wait(self.submit(export, params, writes, Some(place))).await
     }
 
     /// A call that takes the write lock only if it turns out to write.

@@ -8,7 +8,7 @@ pub mod seat;
 mod timer;
 
 use crate::contract::{Setting, Subject, Telemetry, exports};
-use crate::engine::{Batcher, Message};
+use crate::engine::{Batcher, Eager, Message};
 use crate::error::lock;
 use crate::store::bell::Bell;
 use crate::store::liveness::{Alarm, Lives};
@@ -36,6 +36,8 @@ pub struct Host {
     pub runtime: tokio::runtime::Handle,
     pub calls: mpsc::Sender<Message>,
     pub places: Arc<Semaphore>,
+    /// For reads, and for writes.
+    pub eager: [Eager; 2],
     pub runs: Mutex<HashMap<String, run::task::Control>>,
     /// Notified when a run, an ownership or a cleanup ends.
     pub settled: Notify,
@@ -62,6 +64,7 @@ impl Host {
             runtime,
             calls,
             places: Arc::new(Semaphore::new(QUEUED_CALLS)),
+            eager: Default::default(),
             runs: Mutex::default(),
             settled: Notify::new(),
             settings: OnceLock::new(),

@@ -72,6 +72,7 @@ impl Host {
 
     async fn keep_time(self: Arc<Self>) {
         let (mut own, mut work) = (self.bell.subscribe(&self.facts.context.party.host), self.bell.subscribe("work"));
+        let mut poked = false;
         loop {
             let reconcile = {
                 let mut state = lock(&self.timer.state);
@@ -84,15 +85,17 @@ impl Host {
                     lock(&self.timer.state).reconcile = true;
                 }
             }
-            match self.read(exports::TICK, ()).await {
+            // Another host wakes this one only when it has left something to write.
+            match if poked { self.write(exports::TICK, ()).await } else { self.read(exports::TICK, ()).await } {
                 Ok(next) => next.into_iter().for_each(|at_ms| self.schedule(at_ms)),
                 Err(_) => tokio::time::sleep(AFTER_FAILURE).await,
             }
-            tokio::select! {
-                () = self.timer.due() => {}
-                () = own.changed() => {}
-                () = work.changed() => {}
-            }
+            poked = tokio::select! {
+                biased;
+                rang = own.rang() => rang,
+                () = self.timer.due() => false,
+                () = work.changed() => false,
+            };
         }
     }
 }

@@ -134,7 +134,12 @@ impl Topic {
 impl Subscription {
     /// Returns when the topic has rung since the last return, or after the backstop.
     pub async fn changed(&mut self) {
-        let _ = tokio::time::timeout(BACKSTOP, self.rings.changed()).await;
+        self.rang().await;
+    }
+
+    /// As `changed`, and false after the backstop.
+    pub async fn rang(&mut self) -> bool {
+        tokio::time::timeout(BACKSTOP, self.rings.changed()).await.is_ok()
     }
 }
 
