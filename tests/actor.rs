@@ -51,7 +51,7 @@ impl Actor {
             }
             ["hold", name] => self.holds.push(tenure.get(name).await?.hold("actor").await?),
             ["serve"] => tenure.serve().await?,
-            ["commit", id] => drop(owner.unwrap().commit(Commit::new(id, [AppEvent::new(id, 1)])).await?),
+            ["commit", id] => _ = owner.unwrap().commit(Commit::new(id, [AppEvent::new(id, 1)])).await?,
             ["send", name, key, ..] => drop(tenure.get(name).await?.send_once(key, words[3..].join(" ")).await?),
             ["wait", name] => {
                 drop(tenure.get(name).await?.wait_until(|info| info.pending == 0 && info.turn.is_none()).await?)

@@ -79,11 +79,14 @@ pub async fn settled(children: &Children, key: &str) -> ChildInfo {
 
 /// What happened, in order, with a way to hold a step up or make it fail.
 #[derive(Clone, Default)]
-pub struct Script(Arc<(Mutex<Vec<String>>, watch::Sender<Vec<String>>)>);
+pub struct Script {
+    log: Arc<Mutex<Vec<String>>>,
+    rules: watch::Sender<Vec<String>>,
+}
 
 impl Script {
     pub fn log(&self) -> Vec<String> {
-        self.0.0.lock().unwrap().clone()
+        self.log.lock().unwrap().clone()
     }
 
     pub fn count(&self, step: &str) -> usize {
@@ -96,12 +99,12 @@ impl Script {
 
     /// Such as `["hang save", "fail start"]`.
     pub fn set<const N: usize>(&self, rules: [&str; N]) {
-        self.0.1.send_replace(rules.map(String::from).into());
+        self.rules.send_replace(rules.map(String::from).into());
     }
 
     async fn step(&self, name: &str, detail: &str) -> Result<(), BoxError> {
-        self.0.0.lock().unwrap().push(format!("{name} {detail}").trim().into());
-        let mut rules = self.0.1.subscribe();
+        self.log.lock().unwrap().push(format!("{name} {detail}").trim().into());
+        let mut rules = self.rules.subscribe();
         let rules = rules.wait_for(|rules| !rules.contains(&format!("hang {name}"))).await.unwrap().clone();
         assert!(!rules.contains(&format!("panic {name}")), "a scripted panic");
         if rules.contains(&format!("fail {name}")) { Err(format!("{name} failed").into()) } else { Ok(()) }

@@ -67,11 +67,10 @@ fn of_start(tx: &mut Tx, session: &mut Session, observation: Observation) -> Res
         }
         (_, Phase::Reserved { .. }) => return Err(Code::InvalidRequest.at("seen", "must begin with `starting`")),
         (Observation::Prepared(path), Phase::Starting { .. }) => delegation::workspace::prepared(tx, session, path)?,
-        (Observation::Supervised(tree), _) => {
-            if *run.tree.get_or_insert_with(|| tree.clone()) != tree {
-                return Err(Code::InvalidRequest.at("seen", "a run has one supervised process tree"));
-            }
+        (Observation::Supervised(tree), _) if run.tree.as_ref().is_some_and(|known| *known != tree) => {
+            return Err(Code::InvalidRequest.at("seen", "a run has one supervised process tree"));
         }
+        (Observation::Supervised(tree), _) => run.tree = Some(tree),
         (Observation::Ready(conversation), Phase::Starting { .. }) => start::ready(tx, session, conversation)?,
         _ => {}
     }

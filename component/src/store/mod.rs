@@ -24,6 +24,9 @@ struct Format {
     oldest_writer: u32,
 }
 
+/// A new value, or none for a deletion.
+type Write = Option<Vec<u8>>;
+
 pub struct Tx<'a> {
     pub platform: &'a mut dyn Platform,
     pub context: Context,
@@ -35,9 +38,9 @@ pub struct Tx<'a> {
     pub editing: Vec<String>,
     scope: String,
     stamped: bool,
-    writes: BTreeMap<String, Option<Vec<u8>>>,
+    writes: BTreeMap<String, Write>,
     /// What each write replaced, while an `attempt` is open.
-    undo: Option<Vec<(String, Option<Option<Vec<u8>>>)>>,
+    undo: Option<Vec<(String, Option<Write>)>>,
     foreign: BTreeMap<String, codec::Foreign>,
     effects: Vec<Effect>,
 }
@@ -199,7 +202,7 @@ impl<'a> Tx<'a> {
         self.write(key, None);
     }
 
-    fn write(&mut self, key: &str, value: Option<Vec<u8>>) {
+    fn write(&mut self, key: &str, value: Write) {
         let replaced = self.writes.insert(key.into(), value);
         if let Some(undo) = &mut self.undo {
             undo.push((key.into(), replaced));

@@ -25,6 +25,8 @@ pub trait Hooks: Send + Sync {
     }
 }
 
+type OnProgress = dyn Fn(&Progress) + Send + Sync;
+
 /// How to acquire a session, and what to make it with if it is missing.
 #[derive(Clone, Default)]
 #[must_use]
@@ -35,8 +37,7 @@ pub struct OwnOptions {
     pub(super) expected_fence: Option<u64>,
     pub(super) wait: Option<Duration>,
     pub(super) hooks: Option<Arc<dyn Hooks>>,
-    #[allow(clippy::type_complexity)]
-    pub(super) progress: Option<Arc<dyn Fn(&Progress) + Send + Sync>>,
+    pub(super) progress: Option<Arc<OnProgress>>,
 }
 
 impl OwnOptions {

@@ -72,7 +72,7 @@ impl Host {
         if still_due().await?.is_none() {
             return Ok(false);
         }
-        for saver in hooks.iter().cloned() {
+        for saver in hooks.clone() {
             let owner = Ownership::for_callback(self, seat);
             let saved = contained(self, async move { saver.save(&owner).await }).await;
             departure.save_error = departure.save_error.or(saved.err());

@@ -128,7 +128,8 @@ impl Lives {
     /// Rings `alarm` once the subject's lock is free. A wait for a lock cannot be cancelled, so each subject has one
     /// thread in the process, which all of its hosts share, and which ends when the subject does.
     pub fn watch(&self, subject: &Subject, alarm: &Arc<Alarm>) {
-        static WATCHED: Mutex<BTreeMap<(PathBuf, u64), Vec<Weak<Alarm>>>> = Mutex::new(BTreeMap::new());
+        type Alarms = Vec<Weak<Alarm>>;
+        static WATCHED: Mutex<BTreeMap<(PathBuf, u64), Alarms>> = Mutex::new(BTreeMap::new());
         let Some((mark, byte)) = Self::locate(subject) else { return };
         let (key, weak) = ((self.path.clone(), byte), Arc::downgrade(alarm));
         let mut watched = lock(&WATCHED);
