@@ -58,7 +58,13 @@ fn digest_sources(root: &Path) -> Result<String> {
         digest.update(format!("{path}\0{}\0", read_text(&root.join(&path))?));
     }
     let manifest: toml::Table = read_text(&root.join("Cargo.toml"))?.parse()?;
-    digest.update(format!("{:?}", manifest["profile"]["component"].as_table().map(Vec::from_iter)));
+    // Sorted, because an app's other dependencies decide whether a table keeps its order.
+    let profile = manifest["profile"]["component"].as_table().context("Cargo.toml has no component profile")?;
+    digest.update(
+        BTreeSet::from_iter(profile.iter().map(|(key, value)| format!("{key}={value:?};")))
+            .into_iter()
+            .collect::<String>(),
+    );
     locked_dependencies(root)?.iter().for_each(|package| digest.update(package));
     Ok(format!("{:x}", digest.finalize()))
 }

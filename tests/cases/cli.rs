@@ -203,6 +203,10 @@ async fn an_interactive_run_takes_each_line_and_reports_failure_to_a_pipe() {
     assert_eq!(ran.out, "one\ntwo\n");
     let ran = World::run(&mut world.tenure(&["run", "s"]), b"false\necho three\n").await;
     assert_eq!((ran.code, ran.out.as_str()), (1, "three\n"));
+    world.write("tenure.toml", "settings.input_bytes = 20");
+    let ran =
+        World::run(&mut world.tenure(&["run", "s"]), format!("echo {}\necho four\n", "x".repeat(50)).as_bytes()).await;
+    assert!(ran.code == 1 && ran.out == "four\n" && ran.err.contains("over the limit of 20 bytes"), "{ran:?}");
 }
 
 #[tokio::test]
@@ -253,4 +257,17 @@ async fn an_agents_escape_sequences_stay_text_in_what_is_printed_about_it() {
         printed.iter().all(|text| !text.is_empty() && !text.contains(|c: char| c.is_control() && c != '\n')),
         "{printed:?}"
     );
+}
+
+#[tokio::test]
+async fn the_mcp_server_refuses_a_field_that_is_given_twice() {
+    let world = World::default();
+    let mut server = world.start(&["mcp", "--agent", "sh"]);
+    let hello =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    server.ask(&json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}).to_string()).await;
+    server.tell(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#).await;
+    let arguments = r#"{"request_key": "r", "delegations": [{"key": "a", "task": "one", "task": "two"}]}"#;
+    let answer = server.ask(&format!(r#"{{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {{"name": "delegate", "arguments": {arguments}}}}}"#)).await;
+    assert!(answer.contains("delegations[0].task: is given more than once"), "{answer}");
 }

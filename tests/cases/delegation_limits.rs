@@ -26,21 +26,28 @@ async fn dormant(tenure: &Tenure, children: &Children, key: &str) -> Session {
 
 #[tokio::test]
 async fn an_agent_that_always_delegates_five_stops_at_the_limits_across_hosts() {
-    let world = World::with("max_depth = 2\nmax_active_children = 12\nmax_runs = 2");
+    let world = World::with("max_depth = 2\nmax_active_children = 10\nmax_runs = 10");
     let (tenure, children) = parent(&world, "sh").await;
     let tasks: Vec<_> = (0..5).map(|number| Task::new(format!("k{number}"), ". ./breed")).collect();
     world.write("request.json", &json!(DelegateRequest::new("r", tasks.clone())).to_string());
-    world.write("breed", "tenure delegate $TENURE_SESSION --request request.json --wait --json >> answers; true");
+    world.write("breed", &format!("tenure delegate $TENURE_SESSION --request request.json --json >> answers; {GATE}"));
     let _servers = (world.serve().await, world.serve().await);
 
     children.delegate(DelegateRequest::new("r", tasks)).await.unwrap();
 
+    // Nobody finishes, so one of the five finds room for its own five, and those are too deep to delegate.
+    until("all have tried", || world.read("answers").matches('\n').count() == 10).await;
+    world.write("go", "");
     assert!(children.wait(NO_KEYS, PATIENCE).await.unwrap().settled);
-    let (sessions, answers) = (tenure.list().await.unwrap().sessions.len(), world.read("answers"));
-    assert!((11..=31).contains(&sessions) && answers.lines().count() == sessions - 1, "{sessions}: {answers}");
-    assert!(
-        answers.contains("nests at most 2 deep")
-            && most_at_once(&tenure, &children.parent().await.unwrap()).await <= 12
+    let answers = world.read("answers");
+    assert_eq!(
+        (answers.matches("10 active children").count(), answers.matches("at most 2 deep").count()),
+        (4, 5),
+        "{answers}"
+    );
+    assert_eq!(
+        (tenure.list().await.unwrap().sessions.len(), most_at_once(&tenure, &children.parent().await.unwrap()).await),
+        (11, 10)
     );
 }
 
@@ -301,4 +308,32 @@ async fn a_parent_that_is_parked_for_room_stays_owned_until_its_children_have_ru
     drop(held);
     assert!(parent.children().wait(NO_KEYS, PATIENCE).await.unwrap().settled);
     assert_eq!(when(&parent, |info| info.owner.is_none()).await.fence, 2);
+}
+
+#[tokio::test]
+async fn children_that_a_departed_host_never_started_give_up_their_slots() {
+    let world = World::with("max_active_children = 2\nmax_runs = 1");
+    let (departing, theirs) = parent(&world, "sh").await;
+    theirs.delegate(DelegateRequest::new("r", [Task::new("a", STAY), Task::new("b", STAY)])).await.unwrap();
+    theirs.serve(NO_KEYS).await.unwrap();
+    world.pids("pids", 1).await;
+    departing.close().await.unwrap();
+
+    let other = world.host("next").await.create("other", recipe(&world, "sh")).await.unwrap();
+
+    other
+        .children()
+        .delegate(DelegateRequest::new("r", [Task::new("a", "true"), Task::new("b", "true")]))
+        .await
+        .unwrap();
+}
+
+#[tokio::test]
+async fn a_damaged_idle_child_gives_up_its_slot() {
+    let (world, script) = (World::with("max_active_children = 1"), Script::default());
+    let held = scripted(&world, &script).open().await.unwrap().session("parent", with(&world, "vendor")).await.unwrap();
+    held.children().delegate(request("damaged", "task")).await.unwrap();
+    let record = format!("%/{}/f", settled(&held.children(), "damaged").await.session);
+    world.database().execute("UPDATE records SET value = '?' WHERE key LIKE ?", [record]).unwrap();
+    held.children().delegate(request("next", "task")).await.unwrap();
 }

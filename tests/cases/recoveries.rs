@@ -255,6 +255,18 @@ async fn inbox(scene: &Scene) -> bool {
             scene.meets(soon(session.request("compact", 1, None).await.unwrap().wait()).await);
             assert!(session.info().await.unwrap().agent.is_some());
         }
+        Code::Interrupted => {
+            world.write("request.json", &json!(request("k", STAY)).to_string());
+            let mut command = world.start(&["delegate", "s", "--request", "request.json", "--wait", "--json"]);
+            world.pids("pids", 1).await;
+            command.signal(libc::SIGTERM);
+            let mut answer: serde_json::Value = serde_json::from_str(&command.line().await).unwrap();
+            scene.meets(Err::<(), _>(serde_json::from_value(answer["error"].take()).unwrap()));
+            command.exit().await;
+            tenure.serve().await.unwrap();
+            session.children().send(follow_up("again", "k", "true")).await.unwrap();
+            return settled(&session.children(), "k").await.latest.unwrap().outcome == Outcome::Completed;
+        }
         Code::TimedOut => {
             let command = ["send", "s", "true", "--key", "k", "--wait", "--json", "--timeout"];
             scene.meets(Err::<(), _>(

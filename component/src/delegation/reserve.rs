@@ -180,7 +180,7 @@ fn check_capacity(tx: &mut Tx, parent: &Parent, wanted: u64) -> Result<()> {
             format!("the project has no room for {wanted} more of its {} children", limits.max_bindings),
         );
     }
-    if !slots::make_room(tx, wanted)? {
+    if !slots::make_room(tx, parent.id(), wanted)? {
         let recovery =
             if slots::has_working_child(tx, parent.id()) { Recovery::InspectSession } else { Recovery::DoItHere };
         return refuse(

@@ -9,7 +9,7 @@
 //! | queued, active, aside | dormant | it has no work and no run |
 
 use super::has_busy_descendant;
-use crate::contract::{Driver, Evidence, Release};
+use crate::contract::Driver;
 use crate::duties::{adopt, hosts, isolated};
 use crate::error::Result;
 use crate::session::index::Slot;
@@ -45,41 +45,44 @@ pub fn has_working_child(tx: &mut Tx, parent: &str) -> bool {
 }
 
 /// Parks idle children until `wanted` slots are free, if there are enough of them.
-fn park_for(tx: &mut Tx, wanted: u64) -> Result<bool> {
+fn park_for(tx: &mut Tx, wanted: u64) -> bool {
     let active = active(tx);
     let short = (active.len() as u64 + wanted).saturating_sub(tx.settings.max_active_children) as usize;
     let idle: Vec<_> = active.iter().filter(|(_, slot)| slot.idle).take(short).collect();
     if idle.len() < short {
-        return Ok(false);
+        return false;
     }
-    idle.iter().try_for_each(|(id, _)| session::edit(tx, id, rest::park_if_idle)).map(|()| true)
+    for (id, _) in idle {
+        // A child that cannot be read gives up its slot all the same.
+        if tx.attempt(|tx| session::edit(tx, id, rest::park_if_idle)).is_err() {
+            tx.delete(&[keys::ACTIVE, id].concat());
+        }
+    }
+    true
 }
 
 /// Frees slots for new children. Those that are already queued go first.
-pub fn make_room(tx: &mut Tx, wanted: u64) -> Result<bool> {
-    if tx.first(keys::QUEUED).is_none() && park_for(tx, wanted)? {
+pub fn make_room(tx: &mut Tx, caller: &str, wanted: u64) -> Result<bool> {
+    if tx.first(keys::QUEUED).is_none() && park_for(tx, wanted) {
         return Ok(true);
     }
     // Slots may be held for hosts that have died, for input that has expired, or for parents that are gone.
     hosts::reap(tx);
     for row in [tx.all(keys::ACTIVE), tx.scan(keys::QUEUED, None, 256)].into_iter().flatten() {
-        isolated(tx, &row.key, |tx| session::edit(tx, row.id(), set_aside_if_stranded));
+        isolated(tx, &row.key, |tx| session::edit(tx, row.id(), |tx, child| set_aside_if_stranded(tx, caller, child)));
     }
     admit(tx)?;
-    Ok(tx.first(keys::QUEUED).is_none() && park_for(tx, wanted)?)
+    Ok(tx.first(keys::QUEUED).is_none() && park_for(tx, wanted))
 }
 
-fn set_aside_if_stranded(tx: &mut Tx, session: &mut Session) -> Result<()> {
-    let Some(parent) = session.bound().filter(|_| session.owned().is_none()).map(|child| child.parent().to_owned())
-    else {
+/// A child that was only reserved, and is still to meet its first host, is not stranded.
+fn set_aside_if_stranded(tx: &mut Tx, caller: &str, session: &mut Session) -> Result<()> {
+    let Some(child) = session.bound().filter(|child| session.owned().is_none() && child.parent() != caller) else {
         return Ok(());
     };
-    let died =
-        tx.get::<Release>(&keys::last_release(&parent))?.is_some_and(|release| release.evidence == Evidence::OwnerDead);
-    let gone = session::load(tx, &parent)
-        .ok()
-        .flatten()
-        .is_none_or(|parent| parent.is_killed() || (died && parent.owned().is_none()));
+    let parent = session::load(tx, child.parent()).ok().flatten().filter(|parent| !parent.is_killed());
+    let left = child.ancestors.iter().chain([&session.id]).any(|id| tx.bytes(&keys::left(id)).is_some());
+    let gone = parent.is_none_or(|parent| parent.owned().is_none() && (left || parent.fence > 0));
     if gone
         && !adopt::has_taker(tx, session)?
         && let Some(child) = &mut session.child
@@ -92,7 +95,7 @@ fn set_aside_if_stranded(tx: &mut Tx, session: &mut Session) -> Result<()> {
 /// Gives free slots to queued children, oldest first.
 pub fn admit(tx: &mut Tx) -> Result<()> {
     while let Some(first) = tx.first(keys::QUEUED) {
-        let Some(next) = (if park_for(tx, 1)? { Some(first) } else { awaited_by_all(tx) }) else { break };
+        let Some(next) = (if park_for(tx, 1) { Some(first) } else { awaited_by_all(tx) }) else { break };
         tx.delete(&next.key);
         // A child that cannot be read loses its place in the line, and the others go on.
         let _ = tx.attempt(|tx| {

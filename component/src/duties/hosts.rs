@@ -68,6 +68,12 @@ pub fn stop_serving(tx: &mut Tx) -> Result<()> {
 }
 
 pub fn forget(tx: &mut Tx, host: &str) {
+    for row in tx.all(&keys::tended(host, "")) {
+        let busy = matches!(session::load(tx, row.id()), Ok(Some(session)) if session.is_busy());
+        if busy || crate::delegation::has_busy_descendant(tx, row.id()) {
+            tx.put(&keys::left(row.id()), &());
+        }
+    }
     for row in tx.all(&keys::of_host(host)) {
         tx.delete(&row.key);
     }

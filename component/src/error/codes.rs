@@ -125,6 +125,7 @@ codes! {
     ContextRefreshConflict = "context_refresh_conflict", [Reread], "The child's context epoch has moved.";
     CapabilityInvalid = "capability_invalid", [NewCapability], "The capability's run has ended, or it is not from this project.";
     TimedOut = "timed_out", [Retry], "A wait ran out. The work goes on.";
+    Interrupted = "interrupted", [Resend], "A command ended early, and with it the turns that it was running.";
     HostClosed = "host_closed", [Reopen], "This Tenure instance is closed.";
     StorageUnavailable = "storage_unavailable", [Retry], "Storage failed. A write may or may not have been stored.";
     StoreLocked = "store_locked", [Retry], "Another process has held the write lock too long; the message names it.";

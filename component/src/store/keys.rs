@@ -65,6 +65,8 @@ keys! {
     gone_order(parent) = "s/{parent}/gone-order/";
     /// Descendants that have work.
     busy(ancestor) = "s/{ancestor}/busy/";
+    /// Set once a host that tended the session has gone while there was work under it.
+    left(id) = "s/{id}/left";
     minted(id) = "s/{id}/minted/";
     brief(child) = "s/{child}/brief";
     first_result(child) = "s/{child}/result/first";

@@ -59,8 +59,13 @@ pub async fn attend(
     };
     let killed = tokio::select! {
         biased;
-        () = signalled => return Ok(None),
-        ended = attendant.print() => ended.map(|()| true)? && held.info().await?.status == Status::Killed,
+        () = signalled => return if chat.is_none() || on_terminal { Ok(None) } else { Err(crate::signals::interrupted().into()) },
+        ended = attendant.print() => match ended.and(held.info().await.map_err(Into::into)) {
+            Err(error) if error.downcast_ref::<Error>().is_some_and(|error| error.is(Code::SessionNotFound)) => {
+                return Err(Error::new(Code::SessionKilled, "the session was deleted").into());
+            }
+            info => info?.status == Status::Killed,
+        },
         fed = fed => fed.map(|()| false)?,
     };
     Ok(Some(ExitCode::from(u8::from(killed || (attendant.failed.get() && chat.is_some() && !on_terminal)))))
@@ -127,8 +132,8 @@ impl Attendant<'_> {
         Ok(())
     }
 
-    async fn send(&self, line: Vec<u8>, extras: &Extras) -> tenure::Result<()> {
-        let line = String::from_utf8(line).map_err(|_| Error::at("input", "is not UTF-8 text"))?;
+    async fn send(&self, line: tenure::Result<Vec<u8>>, extras: &Extras) -> tenure::Result<()> {
+        let line = String::from_utf8(line?).map_err(|_| Error::at("input", "is not UTF-8 text"))?;
         let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
         if line.trim().is_empty() {
             self.invite();
@@ -142,15 +147,25 @@ impl Attendant<'_> {
     }
 }
 
-/// Lines of standard input, read one ahead at most. One over `limit` ends the reading, and is refused when sent.
-fn read_lines(limit: u64) -> mpsc::Receiver<Vec<u8>> {
+/// Lines of standard input, read one ahead at most.
+fn read_lines(limit: u64) -> mpsc::Receiver<tenure::Result<Vec<u8>>> {
     let (sender, lines) = mpsc::channel(1);
     std::thread::spawn(move || {
+        let mut stdin = std::io::stdin().lock();
         loop {
             let mut line = Vec::new();
-            let read = std::io::stdin().lock().take(limit + 3).read_until(b'\n', &mut line).unwrap_or(0);
-            let whole = line.ends_with(b"\n");
-            if read == 0 || sender.blocking_send(line).is_err() || !whole {
+            let line = match stdin.by_ref().take(limit + 1).read_until(b'\n', &mut line) {
+                Ok(0) => return,
+                Ok(read) if read as u64 > limit => {
+                    let _ = line.ends_with(b"\n") || stdin.skip_until(b'\n').is_ok();
+                    Err(Error::at("input", format!("a line is over the limit of {limit} bytes")))
+                }
+                Ok(_) => Ok(line),
+                Err(error) => {
+                    return drop(sender.blocking_send(Err(Error::at("input", format!("cannot be read: {error}")))));
+                }
+            };
+            if sender.blocking_send(line).is_err() {
                 return;
             }
         }

@@ -1,9 +1,9 @@
 //! `delegate`, `release` and `mint`.
 
-use crate::args;
 use crate::output::{Output, one_line, status};
 use crate::reply::within;
 use crate::signals::Signals;
+use crate::{args, failure};
 use anyhow::Result;
 use serde_json::json;
 use std::collections::HashMap;
@@ -14,12 +14,20 @@ use tenure::*;
 /// How long `release` waits for the closed children's processes, so that their worktrees can be removed.
 const RELEASE_PATIENCE: Duration = Duration::from_secs(10);
 
+/// That of the run that this command is inside, or outside any run one that was minted.
+pub fn capability(tenure: &Tenure) -> Option<String> {
+    let minted = std::env::var("TENURE_CAPABILITY")
+        .ok()
+        .filter(|token| !token.is_empty() && std::env::var_os("TENURE_RUN_STORE").is_none());
+    tenure.capability().map(String::from).or(minted)
+}
+
 async fn children_of(tenure: &Tenure, name: &str) -> Result<Children> {
-    let Some(capability) = tenure.capability() else { return Ok(tenure.get(name).await?.children()) };
+    let Some(capability) = capability(tenure) else { return Ok(tenure.get(name).await?.children()) };
     let children = tenure.children(capability);
     let parent = children.parent().await?;
     if !tenure.show(name).await.is_ok_and(|named| named.id == parent) {
-        status(format!("inside a run, the parent is that run's own session, {parent}"));
+        status(format!("the parent is {parent}, which TENURE_CAPABILITY speaks for"));
     }
     Ok(children)
 }
@@ -57,10 +65,14 @@ pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Res
     });
     let waited =
         signals.interruptible(within(args.waiting.timeout, "the delegation", async { Ok(settled.await?) })).await;
-    if waited.is_err() && tenure.has_work().await? {
-        status(
-            "the children that this command is running are interrupted, and a retry does not rerun them; `tenure send` gives them their task again",
-        );
+    if let Err(cause) = &waited
+        && tenure.has_work().await?
+    {
+        let timed_out = cause.downcast_ref::<Error>().is_some_and(|cause| cause.is(Code::TimedOut));
+        let message =
+            format!("{cause}; the children that were running are interrupted, so send them their tasks again");
+        let status = failure::report(&Error::new(Code::Interrupted, message).into(), out);
+        return Ok(if timed_out { ExitCode::from(failure::TRY_LATER) } else { status });
     }
     waited?;
     print_results(&answer, children.list(query.text(true)).await?, out).await

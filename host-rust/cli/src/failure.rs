@@ -7,7 +7,7 @@ use tenure::{Code, Error, Recovery};
 
 const BAD_INPUT: u8 = 2;
 /// `EX_TEMPFAIL` of sysexits.h.
-const TRY_LATER: u8 = 75;
+pub const TRY_LATER: u8 = 75;
 
 pub fn of_arguments(error: &clap::Error) -> ExitCode {
     let json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");

@@ -78,8 +78,9 @@ impl Output {
         let written =
             async { stdout.write_all(shown.as_deref().unwrap_or(text).as_bytes()).await.and(stdout.flush().await) };
         // Unlike a listing that nobody reads to its end, this cuts work short, so it is a failure.
-        let closed =
-            |error| tenure::Error::new(tenure::Code::HostClosed, format!("standard output cannot be written: {error}"));
+        let closed = |error| {
+            tenure::Error::new(tenure::Code::Interrupted, format!("standard output cannot be written: {error}"))
+        };
         Ok(written.await.map_err(closed)?)
     }
 }

@@ -34,9 +34,13 @@ impl Signals {
     pub async fn interruptible<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::select! {
             done = work => done,
-            _ = self.next() => Err(Error::new(Code::HostClosed, "a signal ended the command; pending input is kept").into()),
+            _ = self.next() => Err(interrupted().into()),
         }
     }
+}
+
+pub fn interrupted() -> Error {
+    Error::new(Code::Interrupted, "a signal ended the command and any turn that it was running; pending input is kept")
 }
 
 /// Whether it was started under `nohup`.

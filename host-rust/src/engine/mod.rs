@@ -137,7 +137,7 @@ impl Host {
         async { answer.await.unwrap_or_else(|_| Err(closed())) }
     }
 
-    async fn call<P: Params, A: Answer>(&self, export: Export<P, A>, params: P, writes: bool) -> Result<A> {
+    pub async fn call<P: Params, A: Answer>(&self, export: Export<P, A>, params: P, writes: bool) -> Result<A> {
         let place = self.places.clone().acquire_owned().await.map_err(|_| closed())?;
         self.eager[usize::from(writes)].wait(self.submit(export, params, writes, Some(place))).await
     }

@@ -1,5 +1,6 @@
 //! `mcp`: the delegation tools, for an agent.
 
+mod relay;
 mod tools;
 
 use crate::args;
@@ -11,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::time::Duration;
 use tenure::{ChildPage, ChildQuery, Children, Code, Error, Result, SessionOptions, Tenure};
-use tokio::sync::{OnceCell, watch};
+use tokio::sync::OnceCell;
 
 /// The most reply text in one answer, so that it fits in a model's context.
 const ANSWER_BYTES: usize = 128 << 10;
@@ -21,8 +22,7 @@ struct Server {
     args: args::Mcp,
     /// Made on the first call, so that an agent that never delegates leaves no session behind.
     parent: OnceCell<Parent>,
-    /// True once the client has closed its end.
-    client_left: watch::Receiver<bool>,
+    relay: relay::Relay,
 }
 
 struct Parent {
@@ -37,18 +37,13 @@ pub async fn serve(tenure: &Tenure, args: args::Mcp) -> anyhow::Result<()> {
         return Err(Error::new(Code::AgentNotFound, format!("--agent: no agent {name:?} is configured")).into());
     }
     let mut signals = Signals::catch()?;
-    let (left, client_left) = watch::channel(false);
-    let server = Server { tenure: tenure.clone(), args, parent: OnceCell::new(), client_left };
+
+    let server = Server { tenure: tenure.clone(), args, parent: OnceCell::new(), relay: Default::default() };
     // A session that the user named is checked now, because no model can correct it.
     if server.args.session.is_some() {
         server.parent().await?;
     }
-    // The library finishes open calls before it reports the end of input, and a `wait` has to hear of that sooner.
-    let (mut relay, input) = tokio::io::duplex(64 << 10);
-    tokio::spawn(async move {
-        let _ = tokio::io::copy(&mut tokio::io::stdin(), &mut relay).await;
-        left.send_replace(true);
-    });
+    let input = server.relay.start();
     let served = async {
         match server.serve((input, tokio::io::stdout())).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
@@ -106,10 +101,7 @@ impl Server {
     async fn parent(&self) -> Result<&Parent> {
         let tenure = &self.tenure;
         let find = || async {
-            let minted = std::env::var("TENURE_CAPABILITY")
-                .ok()
-                .filter(|token| !token.is_empty() && std::env::var_os("TENURE_RUN_STORE").is_none());
-            let children = match (tenure.capability().map(String::from).or(minted), self.args.session.as_deref()) {
+            let children = match (crate::delegate::capability(tenure), self.args.session.as_deref()) {
                 (Some(capability), _) => tenure.children(capability),
                 (None, Some(name)) if let Ok(known) = tenure.get(name).await => known.children(),
                 (None, name) => tenure.create(name, SessionOptions::default()).await?.children(),
@@ -135,11 +127,11 @@ impl Server {
     }
 
     /// `None` if there is no such tool.
-    async fn call(&self, tool: &str, arguments: Value) -> Result<Option<Value>> {
+    async fn call(&self, tool: &str, arguments: Value, written: Option<String>) -> Result<Option<Value>> {
         let children = || async { self.parent().await.map(|parent| &parent.children) };
         Ok(Some(match tool {
             "delegate" => {
-                let mut request = self.tenure.parse_request(arguments.to_string()).await?;
+                let mut request = self.tenure.parse_request(written.unwrap_or_else(|| arguments.to_string())).await?;
                 let default = self.default_agent(self.parent().await?);
                 request
                     .delegations
@@ -152,10 +144,10 @@ impl Server {
                 let seconds = timeout_s.unwrap_or(f64::MAX).min(tools::LONGEST_WAIT_S);
                 let patience =
                     Duration::try_from_secs_f64(seconds).map_err(|_| Error::at("timeout_s", "is negative"))?;
-                let (children, query, mut left) = (children().await?, query(keys, after), self.client_left.clone());
+                let (children, query) = (children().await?, query(keys, after));
                 tokio::select! {
                     settled = children.wait_until(query.clone(), |page| page.settled) => drop(settled?),
-                    _ = tokio::time::timeout(patience, left.wait_for(|left| *left)) => {}
+                    _ = tokio::time::timeout(patience, self.relay.client_left()) => {}
                 }
                 let page = shortened(children.list(query.text(true)).await?);
                 let mut answer = json!(page);
@@ -211,7 +203,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = self.call(&request.name, Value::Object(request.arguments.unwrap_or_default()));
+        let written = self.relay.take_written(&json!(context.id));
+        let call = self.call(&request.name, Value::Object(request.arguments.unwrap_or_default()), written);
         let late = || Err(Error::new(Code::TimedOut, "the call is not finished; make it again"));
         let answer = tokio::select! {
             answer = tokio::time::timeout(Duration::from_secs_f64(tools::LONGEST_CALL_S - 1.0), call) => answer.unwrap_or_else(|_| late()),
