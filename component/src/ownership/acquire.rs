@@ -23,8 +23,11 @@ pub fn acquire(tx: &mut Tx, claim: Claim) -> Result<Acquisition> {
     let id = find_or_create(tx, &claim)?;
     let key = keys::ask(tx.me(), &claim.ticket);
     let attempt: Option<Attempt> = tx.get(&key)?;
+    let mut was_ready = false;
     let answer = session::edit_named(tx, &id, |tx, session| {
-        let granted = session.owned_by(tx.me()).is_some_and(|owned| owned.ticket == claim.ticket);
+        let stage = session.owned_by(tx.me()).filter(|owned| owned.ticket == claim.ticket).map(|owned| owned.stage);
+        let granted = stage.is_some();
+        was_ready = stage == Some(Stage::Working);
         match &attempt {
             _ if granted => {}
             Some(attempt) => return Ok(handoff::follow(tx, session, &claim.ticket, attempt)),
@@ -44,7 +47,8 @@ pub fn acquire(tx: &mut Tx, claim: Claim) -> Result<Acquisition> {
             Err(error) => handoff::pass_on(tx, session, Evidence::Released, None).map(|()| Acquisition::Refused(error)),
         }
     })?;
-    if attempt.is_some() && !matches!(answer, Acquisition::Waiting(_)) {
+    // A grant that needs nothing more costs no further commit. Its attempt is dropped when the owner leaves.
+    if attempt.is_some() && !was_ready && !matches!(answer, Acquisition::Waiting(_)) {
         tx.delete(&key);
     }
     Ok(answer)

@@ -57,6 +57,9 @@ pub fn release(
     reason: Option<String>,
 ) -> Result<()> {
     let Some(owner) = session.owned().map(|owned| owned.party.clone()) else { return Ok(()) };
+    if let Some(owned) = session.owned_by(tx.me()).filter(|owned| owned.driver == Driver::App) {
+        tx.delete(&keys::ask(&owner.host, &owned.ticket));
+    }
     let cause = match evidence {
         Evidence::OwnerDead => "its owner died",
         Evidence::Forced => "its owner was forced out",

@@ -28,6 +28,7 @@ pub fn request(tx: &mut Tx, session: &mut Session, claim: &Claim, takeover: &Tak
             requester: requester.clone(),
             ticket: claim.ticket.clone(),
             driver: claim.driver,
+            loads: claim.has_hooks || claim.driver == Driver::Tenure,
             mode: takeover.mode.unwrap_or(TakeoverMode::StopTurn),
             stage: HandoffStage::Requested,
             clock: Clock::Running { until_ms: tx.now + takeover.timeout_ms.unwrap_or(tx.settings.handoff_timeout_ms) },
@@ -117,12 +118,13 @@ fn record(tx: &mut Tx, session: &mut Session, requester: Party, step: &str, reas
 
 /// Releases, and grants to the requester in the same transaction, so that no third party can slip in.
 pub fn pass_on(tx: &mut Tx, session: &mut Session, evidence: Evidence, reason: Option<String>) -> Result<()> {
-    let Some(Handoff { requester, ticket, driver, .. }) = take(session) else {
+    let Some(Handoff { requester, ticket, driver, loads, .. }) = take(session) else {
         return fence::release(tx, session, evidence, None, reason);
     };
     let evidence = if evidence == Evidence::OwnerDead { evidence } else { Evidence::HandedOff };
     fence::release(tx, session, evidence, Some(requester.clone()), reason)?;
-    fence::grant(tx, session, requester, ticket, driver, Stage::Loading)
+    let stage = if loads || session.run.is_some() { Stage::Loading } else { Stage::Working };
+    fence::grant(tx, session, requester, ticket, driver, stage)
 }
 
 /// The owner's side: winds its work down, and keeps the requester's stage and clock true.

@@ -89,6 +89,8 @@ records! {
         pub requester: Party,
         pub ticket: String,
         pub driver: Driver,
+        /// Whether the requester has to act before work can start: load its state, or set its agent up.
+        pub loads: bool,
         pub mode: TakeoverMode,
         pub stage: HandoffStage,
         pub clock: Clock,

@@ -91,18 +91,16 @@ async fn contend(attempt: &mut Attempt<'_>, mut claim: Claim, options: &OwnOptio
                 return Err(error);
             }
         };
-        let rang = match &mut changes {
-            Some(changes) => tokio::time::timeout(patience.unwrap_or(Duration::MAX), changes.rang()).await == Ok(true),
+        match &mut changes {
+            Some(changes) => drop(tokio::time::timeout(patience.unwrap_or(Duration::MAX), changes.changed()).await),
             None => {
                 if !asked {
                     claim.session = host.read(exports::SHOW, (claim.session,)).await?.id;
                 }
                 changes = Some(host.bell.subscribe(&claim.session));
-                false
             }
-        };
-        // News for a requester is usually the grant, which writes.
-        answer = host.call(exports::ACQUIRE, (claim.clone(),), rang && asked).await;
+        }
+        answer = host.read(exports::ACQUIRE, (claim.clone(),)).await;
     }
 }
 

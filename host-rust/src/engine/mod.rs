@@ -137,9 +137,19 @@ impl Host {
         async { answer.await.unwrap_or_else(|_| Err(closed())) }
     }
 
-    pub async fn call<P: Params, A: Answer>(&self, export: Export<P, A>, params: P, writes: bool) -> Result<A> {
+    async fn call<P: Params, A: Answer>(&self, export: Export<P, A>, params: P, writes: bool) -> Result<A> {
         let place = self.places.clone().acquire_owned().await.map_err(|_| closed())?;
         self.eager[usize::from(writes)].wait(self.submit(export, params, writes, Some(place))).await
+    }
+
+    /// A call of the host's own, which nobody is waiting for.
+    pub async fn in_background<P: Params, A: Answer>(
+        &self,
+        export: Export<P, A>,
+        params: P,
+        writes: bool,
+    ) -> Result<A> {
+        self.submit(export, params, writes, None).await
     }
 
     /// A call that takes the write lock only if it turns out to write.

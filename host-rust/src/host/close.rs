@@ -75,17 +75,20 @@ impl Drop for Open {
 
 impl Host {
     async fn leave_all(self: &Arc<Self>) -> Result<()> {
-        let seats: Vec<_> = lock(&self.seats).values().filter(|seat| seat.driver == Driver::App).cloned().collect();
-        let departures: Vec<_> =
-            seats.into_iter().map(|seat| self.depart(seat, super::depart::Leaving::Regardless)).collect();
         let mut saved = Ok(());
-        for departure in departures {
-            saved = saved.and(departure.await.map(drop));
-        }
-        while !self.write(exports::SHUT_DOWN, ()).await? {
+        loop {
+            // On every round, because a takeover that was under way may be granted while the host closes.
+            let seats: Vec<_> = lock(&self.seats).values().filter(|seat| seat.driver == Driver::App).cloned().collect();
+            let departures: Vec<_> =
+                seats.into_iter().map(|seat| self.depart(seat, super::depart::Leaving::Regardless)).collect();
+            for departure in departures {
+                saved = saved.and(departure.await.map(drop));
+            }
+            if self.write(exports::SHUT_DOWN, ()).await? {
+                return saved;
+            }
             let _ = timeout(RECHECK, self.until(|| lock(&self.seats).is_empty())).await;
         }
-        saved
     }
 
     async fn until(&self, done: impl Fn() -> bool) {

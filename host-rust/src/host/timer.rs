@@ -86,7 +86,7 @@ impl Host {
                 }
             }
             // Another host wakes this one only when it has left something to write.
-            match self.call(exports::TICK, (), poked).await {
+            match self.in_background(exports::TICK, (), poked).await {
                 Ok(next) => next.into_iter().for_each(|at_ms| self.schedule(at_ms)),
                 Err(_) => tokio::time::sleep(AFTER_FAILURE).await,
             }
