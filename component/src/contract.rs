@@ -12,7 +12,9 @@ pub(crate) mod generated {
 }
 
 #[allow(ambiguous_glob_reexports, reason = "each interface has a `Guest` trait, which is not used from here")]
-pub use generated::exports::tenure::core::{delegation::*, inbox::*, ledger::*, ownership::*, runs::*, sessions::*};
+pub use generated::exports::tenure::core::{
+    delegation::*, inbox::*, ledger::*, ownership::*, permissions::*, runs::*, sessions::*,
+};
 pub use generated::tenure::core::{common::*, host::*, process::*, storage::*};
 // An interface repeats the types that it uses as aliases, so these are named outright.
 pub use generated::exports::tenure::core::{
@@ -21,6 +23,7 @@ pub use generated::exports::tenure::core::{
     sessions::{SessionInfo, SessionOptions},
 };
 pub use generated::tenure::core::common::{
-    Agent, ChildResult, CommandState, Driver, Error, HandoffStage, Json, Outcome, Part, Party, Release,
+    Agent, ChildResult, CommandState, Driver, Error, HandoffStage, Json, Outcome, Part, Party, Permission,
+    PermissionPolicy, Release,
 };
 pub use generated::tenure::core::{host::Setting, process::ProcessId};

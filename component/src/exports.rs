@@ -3,7 +3,7 @@
 use crate::contract::*;
 use crate::error::Result;
 use crate::store::Tx;
-use crate::{Platform, delegation, duties, inbox, ledger, ownership, run, session};
+use crate::{Platform, agent, delegation, duties, inbox, ledger, ownership, permission, run, session};
 
 /// The exports, called natively.
 pub struct Native<'a>(pub &'a mut dyn Platform);
@@ -67,7 +67,13 @@ exports! {
     runs {
         report(observations: Observations) -> Heard = run::report::report;
         poll(session: String, fence: u64) -> () = run::work::poll;
+        revive(session: String, fence: u64) -> () = run::start::revive;
         start_turn(session: String, fence: u64, key: String, parts: Vec<Part>) -> Started = run::work::start_turn;
+    }
+    permissions {
+        ask(session: String, fence: u64, turn: u64, number: u64, question: Question) -> Permission = permission::ask;
+        answer(session: String, id: u64, allow: bool) -> Permission = permission::answer;
+        pending(session: Option<String>) -> Vec<Permission> = permission::pending;
     }
     ledger {
         append(session: String, fence: u64, commit: Commit) -> Committed = ledger::commit::commit;
@@ -93,6 +99,7 @@ exports! {
     }
     duties {
         open() -> Vec<Setting> = duties::open;
+        recipes() -> Vec<Agent> = agent::recipes;
         serve(within: Option<Vec<String>>) -> () = duties::hosts::serve;
         has_work() -> bool = duties::has_work;
         tick() -> Option<u64> = duties::tick::tick;

@@ -5,6 +5,7 @@
 // The contract's error is a record, and refusals are not on a hot path.
 #![allow(clippy::result_large_err)]
 
+mod agent;
 pub mod contract;
 mod delegation;
 mod digest;
@@ -16,6 +17,7 @@ mod guest;
 mod inbox;
 mod ledger;
 mod ownership;
+mod permission;
 mod platform;
 mod receipt;
 mod run;

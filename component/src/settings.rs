@@ -51,6 +51,8 @@ settings! {
     input_expiry_ms = 24 * 3600 * SECOND, 1..=MAX_MS;
     spawn_claim_ms = 10 * SECOND, 1..=MAX_MS;
     start_timeout_ms = 120 * SECOND, 1..=MAX_MS;
+    permission_timeout_ms = 600 * SECOND, 1..=MAX_MS;
+    evidence_timeout_ms = 15 * SECOND, 1..=MAX_MS;
     retry_ms = 200, 0..=MAX_MS;
     stop_grace_ms = 5 * SECOND, 1..=MAX_MS;
     term_grace_ms = 2 * SECOND, 0..=60 * SECOND;

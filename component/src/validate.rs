@@ -1,11 +1,13 @@
 //! Checks on what callers send. They gather every issue, so that one correction is enough.
 
+use crate::agent::{ACP, PTY};
 use crate::contract::{Agent, Input, Issue, Part};
 use crate::error::{Code, Result};
 use crate::settings::{MAX_MS, Settings};
 use unicode_normalization::char::is_combining_mark;
 
 const NAME_BYTES: u64 = 128;
+const WORD_BYTES: u64 = 1024;
 const PATH_BYTES: u64 = 4096;
 const RECIPE_BYTES: u64 = 256 * 1024;
 const MAX_PARTS: usize = 1024;
@@ -79,6 +81,12 @@ impl Check {
         self.line(field, path, PATH_BYTES)
     }
 
+    /// An id or a name of a vendor's. It may become an argument, so it cannot look like a flag.
+    pub fn word(&mut self, field: &str, word: Option<&str>) -> &mut Self {
+        let Some(word) = word else { return self };
+        self.line(field, word, WORD_BYTES).require(!word.starts_with('-'), field, "starts with -")
+    }
+
     /// A name is safe as a word in a shell, and cannot be mistaken for a flag or an id.
     pub fn name(&mut self, field: &str, name: &str) -> &mut Self {
         let allowed = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "._-:@".contains(c);
@@ -136,14 +144,44 @@ impl Check {
         self.size("input", bytes, self.limits.input_bytes)
     }
 
+    fn program(&mut self, field: &str, command: &[String], env: &[String]) -> &mut Self {
+        let fits = env.iter().all(|name| !name.is_empty() && !name.contains(['=', '\0']));
+        self.require(
+            !command.iter().any(|word| word.contains('\0')),
+            &format!("{field}.command"),
+            "has a NUL character",
+        );
+        self.require(fits, &format!("{field}.env"), "has a name that is empty or contains = or NUL")
+    }
+
     pub fn agent(&mut self, field: &str, agent: &Agent) -> &mut Self {
         self.name(&format!("{field}.runtime"), &agent.runtime);
         let command = format!("{field}.command");
-        self.require(agent.runtime != "exec" || !agent.command.is_empty(), &command, "is empty");
-        self.require(!agent.command.iter().any(|word| word.contains('\0')), &command, "has a NUL character");
-        for name in &agent.env {
-            let fits = !name.is_empty() && !name.contains(['=', '\0']);
-            self.require(fits, &format!("{field}.env"), "has a name that is empty or contains = or NUL");
+        let terminal = agent.terminal.as_ref();
+        let runs_terminal = agent.runtime == PTY && terminal.is_some_and(|terminal| !terminal.command.is_empty());
+        let needs_command = ["exec", ACP, PTY].contains(&agent.runtime.as_str()) && !runs_terminal;
+        self.require(!needs_command || !agent.command.is_empty(), &command, "is empty");
+        self.program(field, &agent.command, &agent.env);
+        self.word(&format!("{field}.model"), agent.model.as_deref())
+            .word(&format!("{field}.mode"), agent.mode.as_deref());
+        for (index, server) in agent.mcp_servers.iter().enumerate() {
+            let field = format!("{field}.mcp_servers[{index}]");
+            let taken =
+                server.name == "tenure" || agent.mcp_servers[..index].iter().any(|other| other.name == server.name);
+            self.name(&format!("{field}.name"), &server.name).require(!taken, &format!("{field}.name"), "is taken");
+            self.require(
+                server.command.is_empty() == server.url.is_some(),
+                &field,
+                "needs a command or a url, and not both",
+            );
+            self.program(&field, &server.command, &server.env);
+        }
+        if let Some(terminal) = terminal {
+            let known = terminal.evidence.as_deref().is_none_or(|evidence| ["hooks", "codex"].contains(&evidence));
+            let names_it =
+                terminal.resume.is_empty() || terminal.resume.iter().any(|word| word.contains("{conversation}"));
+            self.require(known, &format!("{field}.terminal.evidence"), "must be hooks or codex");
+            self.require(names_it, &format!("{field}.terminal.resume"), "must contain {conversation}");
         }
         if let Some(options) = &agent.options {
             self.json(&format!("{field}.options"), options, RECIPE_BYTES);

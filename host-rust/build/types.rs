@@ -12,6 +12,9 @@ use wit_parser::{Docs, Field, Resolve, Type, TypeDefKind, WorldItem};
 /// Records that callers fill in. They get `Default`, if their fields allow it, and a setter for each field.
 const INPUTS: &[&str] = &[
     "agent",
+    "mcp-server",
+    "terminal-recipe",
+    "question",
     "attachment",
     "session-options",
     "takeover",
@@ -28,6 +31,8 @@ const INPUTS: &[&str] = &[
     "tool-call-event",
     "usage-event",
 ];
+/// Inputs that people write by hand, and may leave lists out of.
+const RECIPES: &[&str] = &["agent", "mcp-server", "terminal-recipe"];
 /// The variant that is written flat, with its case under `type`.
 const FLAT: &str = "event-body";
 
@@ -146,6 +151,7 @@ impl Generator<'_> {
                 }
                 "EventBody" => "#[serde(flatten)]",
                 "bool" if input => "#[serde(default)]",
+                _ if RECIPES.contains(&name) && (ty.starts_with("Vec<") || ident == "runtime") => "#[serde(default)]",
                 _ => "",
             };
             // Boxed, so that a `Result` with this error stays small.

@@ -1,6 +1,6 @@
 //! Where a host finds its store, its project and `tenure.toml` when the app names none.
 
-use crate::{Agent, Error, Result};
+use crate::{Agent, Error, McpServer, PermissionPolicy, Result, TerminalRecipe};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
@@ -26,13 +26,20 @@ pub struct Config {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 struct AgentTable {
-    runtime: Option<String>,
+    runtime: String,
     command: Vec<String>,
     #[serde(deserialize_with = "secrets")]
     env: BTreeMap<String, String>,
     keep_descendants: bool,
     read_only: bool,
     delegates: Option<Vec<String>>,
+    permissions: Option<PermissionPolicy>,
+    model: Option<String>,
+    mode: Option<String>,
+    read_only_mode: Option<String>,
+    mcp_servers: Vec<McpServer>,
+    terminal: Option<TerminalRecipe>,
+    install: Option<String>,
     options: Option<serde_json::Value>,
 }
 
@@ -69,12 +76,19 @@ impl Config {
         std::mem::take(&mut self.agents).into_iter().map(|(name, table)| {
             let agent = Agent {
                 name: Some(name.clone()),
-                runtime: table.runtime.unwrap_or_else(|| "exec".into()),
+                runtime: table.runtime,
                 command: table.command,
                 env: table.env.keys().cloned().collect(),
                 keep_descendants: table.keep_descendants,
                 read_only: table.read_only,
                 delegates: table.delegates,
+                permissions: table.permissions,
+                model: table.model,
+                mode: table.mode,
+                read_only_mode: table.read_only_mode,
+                mcp_servers: table.mcp_servers,
+                terminal: table.terminal,
+                install: table.install,
                 options: table.options.map(|options| options.to_string()),
             };
             (name, Configured { agent, env: table.env })

@@ -45,6 +45,7 @@ pub use api::ownership::Ownership;
 pub use api::sent::{Reply, Sent};
 pub use api::session::{Hold, Session};
 pub use api::tenure::{Sessions, Tenure};
+pub use api::terminal::Terminal;
 pub use api::turn::Turn;
 /// For implementing [`Runtime`], [`Run`], [`Hooks`] and [`Prepare`].
 pub use async_trait::async_trait;
@@ -53,14 +54,14 @@ pub use contract::{
     AcquiredEvent, Agent, AgentChoice, AmendedEvent, Answer, AppCommand, AppEvent, Attachment, ChildEvent, ChildInfo,
     ChildPage, ChildQuery, ChildResult, ChildState, Command, CommandEvent, CommandInfo, CommandState, Commit,
     Committed, CreatedEvent, DelegateRequest, Entry, Error, Event, EventBody, Evidence, Focus, FocusKind, ForkPoint,
-    Freshness, HandoffEvent, HandoffStage, Input, Issue, Json, OnFailure, OtherEvent, Outcome, Part, Party, Progress,
-    Range, Receipt, RefreshRequest, Refreshed, Release, Resolution, ResolveRequest, Resolved, Route, RunEvent, RunInfo,
-    SendRequest, SessionInfo, SessionOptions, Settlement, Status, SummaryEvent, Takeover, TakeoverMode, Task,
-    TaskOutcome, TaskResult, Telemetry, TextEvent, ToolCallEvent, TurnEndedEvent, TurnStartedEvent, UsageEvent,
-    Workspace,
+    Freshness, HandoffEvent, HandoffStage, Input, Issue, Json, McpServer, NoticeEvent, OnFailure, OtherEvent, Outcome,
+    Part, Party, Permission, PermissionPolicy, PermissionState, Progress, Question, Range, Receipt, RefreshRequest,
+    Refreshed, Release, Resolution, ResolveRequest, Resolved, Route, RunEvent, RunInfo, SendRequest, SessionInfo,
+    SessionOptions, Settlement, Status, SummaryEvent, Takeover, TakeoverMode, Task, TaskOutcome, TaskResult, Telemetry,
+    TerminalRecipe, TextEvent, ToolCallEvent, TurnEndedEvent, TurnStartedEvent, UsageEvent, Workspace,
 };
 pub use error::{BoxError, Result};
 pub use run::launch::{Launch, Process};
 pub use run::workspace::Prepare;
-pub use run::{Run, Runtime, TurnEnd};
+pub use run::{Idle, Run, Runtime, TurnEnd};
 pub use store::Storage;

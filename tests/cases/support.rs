@@ -179,12 +179,13 @@ impl Run for Vendor {
         if done { TurnEnd::Completed } else { TurnEnd::Lost("it crashed".into()) }
     }
 
-    async fn ended(&mut self) {
+    async fn idle(&mut self) -> Idle {
         if !self.quitting {
             std::future::pending().await
         }
         // It is gone only after its last turn has been reported.
         tokio::task::yield_now().await;
+        Idle::Ended(None)
     }
 
     async fn stop(&mut self) {

@@ -6,10 +6,10 @@ use super::{brief, close, request, retention, slots};
 use crate::contract::*;
 use crate::digest::nfc;
 use crate::error::{Code, Recovery, Result};
-use crate::inbox;
 use crate::session::{self, Child, FollowUp, Home, Place, Recipe, Unbound, create};
 use crate::store::Tx;
 use crate::validate::quote;
+use crate::{agent, inbox};
 
 struct Item {
     /// The task's path in the request, for errors.
@@ -112,15 +112,18 @@ fn existing(tx: &mut Tx, parent: &str, item: &Item) -> Result<Option<TaskResult>
 fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, digest, .. }: &Item) -> Result<Recipe> {
     let field_of = |name: &str| format!("{field}.{name}");
     let agent = match (&task.agent, &own.agent) {
-        (Some(name), Some(agent)) if agent.name.as_ref() == Some(name) => agent.clone(),
-        (Some(name), _) => create::named_agent(tx, &field_of("agent"), name)?,
-        (None, Some(agent)) => agent.clone(),
+        (Some(name), Some(agent)) if agent.name.as_ref() == Some(name) => agent::for_child(agent.clone()),
+        (Some(name), _) => agent::named(tx, &field_of("agent"), name)?,
+        (None, Some(agent)) => agent::for_child(agent.clone()),
         (None, None) => {
-            let reason = format!("is missing, and the parent has no agent of its own; {}", create::known_agents(tx));
+            let reason = format!("is missing, and the parent has no agent of its own; {}", agent::known(tx)?);
             return Err(Code::AgentNotFound.at(&field_of("agent"), reason));
         }
     };
-    let agent = own.agent.as_ref().map_or(Ok(agent.clone()), |own| narrowed(own, agent, &field_of("agent")))?;
+    let agent = match own.agent.clone().map(|own| agent::on_this_host(tx, own)) {
+        Some(own) => narrowed(&own, agent, &field_of("agent"))?,
+        None => agent,
+    };
     let cwd = create::absolute(&own.cwd, task.cwd.as_deref());
     if !tx.platform.has_directory(&cwd) {
         return Err(Code::CwdMissing.at(&field_of("cwd"), format!("{cwd} is not a directory")));
@@ -133,8 +136,8 @@ fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, di
     Ok(Recipe {
         cwd,
         agent: Some(agent),
-        conversation: None,
-        prompted: false,
+        tuning: Default::default(),
+        conversation: Default::default(),
         on_failure: OnFailure::Proceed,
         forbid_force: false,
         user: parent.user(&own.user),
@@ -144,7 +147,9 @@ fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, di
 }
 
 /// A child never gets more than its parent has.
-fn narrowed(own: &Agent, child: Agent, field: &str) -> Result<Agent> {
+fn narrowed(own: &Agent, mut child: Agent, field: &str) -> Result<Agent> {
+    agent::limit_policy(&mut child, own.permissions.or(Some(PermissionPolicy::Ask)));
+    child.permissions = child.permissions.or(own.permissions);
     let name = child.name.as_deref().unwrap_or_default();
     match &own.delegates {
         Some(allowed) if allowed.is_empty() => {

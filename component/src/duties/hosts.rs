@@ -13,6 +13,7 @@ const REAPED_PER_CALL: u32 = 128;
 pub struct Host {
     pub runtimes: Vec<String>,
     pub duty: Duty,
+    pub attended: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,10 @@ pub fn mine(tx: &mut Tx) -> Result<Option<Host>> {
     tx.open(&key(tx.me()))
 }
 
+pub fn is_attended(tx: &mut Tx, host: &str) -> bool {
+    matches!(tx.get(&key(host)), Ok(Some(Host { attended: true, .. }))) && tx.liveness(host) == Liveness::Alive
+}
+
 pub fn live(tx: &mut Tx) -> Vec<(String, Host)> {
     let rows = tx.all(keys::HOSTS);
     let live = rows.iter().filter(|row| tx.liveness(row.id()) == Liveness::Alive);
@@ -40,7 +45,7 @@ pub fn live(tx: &mut Tx) -> Vec<(String, Host)> {
 fn assign(tx: &mut Tx, change: impl FnOnce(Duty) -> Duty) -> Result<()> {
     let before = mine(tx)?;
     let duty = change(before.as_ref().map_or(Duty::Children, |host| host.duty.clone()));
-    let host = Host { runtimes: tx.context.runtimes.clone(), duty };
+    let host = Host { runtimes: tx.context.runtimes.clone(), duty, attended: tx.context.attended };
     if before.as_ref() != Some(&host) {
         tx.put(&key(tx.me()), &host);
         tx.request(Effect::Schedule(tx.now));

@@ -14,9 +14,10 @@ use crate::store::{Tx, keys};
 pub const WORK: &str = "work";
 
 pub fn open(tx: &mut Tx) -> Result<Vec<Setting>> {
+    let agents = crate::agent::configured(tx);
     let (mut check, context) = (tx.check(), &tx.context);
     check.key("app", &context.party.app).path("project", &context.project).key("user", &context.user);
-    for agent in tx.platform.agents() {
+    for agent in agents {
         let name = agent.name.as_deref().unwrap_or_default();
         check.name(&format!("agents.{name}"), name).agent(&format!("agents.{name}"), &agent);
     }

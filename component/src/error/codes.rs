@@ -54,6 +54,7 @@ named! {
         ReleaseDormant = "release_dormant", "Release dormant children, and call again.";
         DoItHere = "do_it_here", "Do the work in this session.";
         ResolveDelivery = "resolve_delivery", "Resolve the input as `delivered`, `drop` or `resend`.";
+        ChoosePolicy = "choose_policy", "Give the session a permission policy, and send the input again.";
         RefreshContext = "refresh_context", "Refresh the child with the current focus, and call again.";
         Resend = "resend", "Send it again under a new key, if it is still wanted.";
         Fork = "fork", "Fork the session, and go on in the fork.";
@@ -105,6 +106,9 @@ codes! {
     RunUnconfirmed = "run_unconfirmed", [Force], "There is no proof that an earlier run's processes are gone.";
     StartFailed = "start_failed", [Resend], "The agent failed to start three times.";
     ResumeFailed = "resume_failed", [Fork], "The agent could not load the session's conversation.";
+    AdapterIdentityAmbiguous = "adapter_identity_ambiguous", [Fork], "A terminal program's transcript cannot be tied to its run alone.";
+    PermissionRequired = "permission_required", [ChoosePolicy], "The agent asked for a permission, and nobody was there to answer.";
+    PermissionSettled = "permission_settled", [InspectSession], "The request for permission no longer waits for an answer.";
     SessionRestartFailed = "session_restart_failed", [NewDelegationKey], "A child with turns could not resume.";
     SessionKilled = "session_killed", [Fork], "The session is killed.";
     TurnActive = "turn_active", [Wait], "The call needs a session with no turn running.";

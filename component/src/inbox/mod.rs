@@ -3,10 +3,10 @@
 //! | From | To |
 //! |---|---|
 //! | pending | claimed; applied (an app's command); rejected |
-//! | claimed | submitted; acknowledged; pending, on proof that nothing was written |
-//! | claimed, submitted | uncertain, if the turn ends with no word from the agent |
+//! | claimed | pasted; submitted; acknowledged; pending, on proof that nothing was written |
+//! | claimed, pasted, submitted | uncertain, if the turn ends with no word from the agent |
 //! | acknowledged | applied, when the turn ends |
-//! | uncertain | applied or rejected, by `resolve` |
+//! | uncertain | applied or rejected, by `resolve` or the agent's history |
 
 pub mod queue;
 pub mod resolve;

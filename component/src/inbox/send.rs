@@ -135,6 +135,7 @@ fn withdraw(tx: &mut Tx, session: &mut Session, id: u64) -> Result<Option<Error>
 fn route(tx: &mut Tx, session: &Session) -> Result<Route> {
     Ok(match session.owned() {
         _ if view::blocked(session).is_some() => Route::Blocked,
+        Some(_) if session.occupied().is_some() && session.turn.is_none() => Route::Occupied,
         Some(owned) if owned.stage != Stage::Leaving || owned.handoff.is_some() => {
             if owned.rest == Rest::Parked {
                 Route::Reviving

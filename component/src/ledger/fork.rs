@@ -4,7 +4,7 @@ use super::read::segments;
 use crate::contract::*;
 use crate::digest;
 use crate::error::{Code, Result};
-use crate::session::{self, Base, Recipe, Session, create, view};
+use crate::session::{self, Base, Conversation, Inheritance, Recipe, Session, create, view};
 use crate::store::{Tx, keys};
 
 pub fn fork(tx: &mut Tx, source: String, name: Option<String>, at: ForkPoint) -> Result<SessionInfo> {
@@ -19,13 +19,18 @@ pub fn fork(tx: &mut Tx, source: String, name: Option<String>, at: ForkPoint) ->
         return view::of(tx, &existing);
     }
     let (through, turns) = locate(tx, &source, at)?;
+    let inherited = session::recipe(tx, &source.id)?;
+    let has_every_turn = source.turn.is_none() && through >= last_turn_start(tx, &source)?;
+    let inheritance = match inherited.conversation.to_resume().filter(|_| has_every_turn) {
+        Some(id) => Some(Inheritance::Forkable { conversation: id.into(), turns: source.turns }),
+        None => (turns > 0).then_some(Inheritance::Recap),
+    };
     let recipe = Recipe {
-        conversation: None,
-        prompted: false,
+        conversation: Conversation { inheritance, ..Default::default() },
         user: tx.context.user.clone(),
         created_ms: tx.now,
         origin,
-        ..session::recipe(tx, &source.id)?
+        ..inherited
     };
     let metadata = tx.get(&keys::metadata(&source.id))?;
     let mut fork = create::begin(tx, name, recipe, metadata)?;
@@ -35,6 +40,11 @@ pub fn fork(tx: &mut Tx, source: String, name: Option<String>, at: ForkPoint) ->
     create::introduce(tx, &mut fork)?;
     session::save(tx, None, &mut fork)?;
     view::of(tx, &fork)
+}
+
+fn last_turn_start(tx: &mut Tx, session: &Session) -> Result<u64> {
+    let start: Option<(u64, u64)> = tx.get(&keys::at(keys::turns(&session.id), session.turns))?;
+    Ok(start.map_or(session.head, |(seq, _)| seq))
 }
 
 /// The last event of the prefix, and the number that the fork's turns count on from.

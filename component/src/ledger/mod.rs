@@ -3,6 +3,7 @@
 pub mod commit;
 pub mod fork;
 pub mod read;
+pub mod recap;
 
 use crate::contract::*;
 use crate::error::{Code, Result};
@@ -40,6 +41,10 @@ pub fn append(tx: &mut Tx, session: &mut Session, body: EventBody) -> Result<u64
     Ok(session.head)
 }
 
+pub fn notice(tx: &mut Tx, session: &mut Session, code: &str, message: impl Into<String>) -> Result<()> {
+    append(tx, session, EventBody::Notice(NoticeEvent { code: code.into(), message: message.into() })).map(drop)
+}
+
 /// The name and the code of an event that monitoring cares about. Neither can hold content.
 fn telemetry(body: &EventBody) -> Option<(&'static str, Option<String>)> {
     let word = |value: &dyn std::fmt::Debug| {
@@ -60,6 +65,7 @@ fn telemetry(body: &EventBody) -> Option<(&'static str, Option<String>)> {
         EventBody::Command(CommandEvent { state: CommandState::Uncertain, .. }) => ("uncertain", None),
         EventBody::TurnStarted(_) => ("turn_started", None),
         EventBody::TurnEnded(ended) => ("turn_ended", word(&ended.outcome)),
+        EventBody::Permission(permission) => ("permission", word(&permission.state)),
         EventBody::RunStarted(_) => ("run_started", None),
         EventBody::RunEnded(_) => ("run_ended", None),
         EventBody::Parked => ("parked", None),

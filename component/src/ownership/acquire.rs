@@ -5,7 +5,7 @@ use crate::contract::*;
 use crate::error::{Code, Recovery, Result};
 use crate::session::{self, Recipe, Session, Stage, create, end, view};
 use crate::store::{Tx, keys};
-use crate::{ledger, run};
+use crate::{agent, ledger, run};
 use serde::{Deserialize, Serialize};
 
 const OWED_SHOWN: u32 = 32;
@@ -77,11 +77,11 @@ fn find_or_create(tx: &mut Tx, claim: &Claim) -> Result<String> {
 
 /// Refuses a claim that could not run the session, before anyone is asked to leave it.
 fn check_drivable(tx: &mut Tx, session: &Session, claim: &Claim) -> Result<()> {
-    let Recipe { cwd, agent, .. } = create::amended(tx, &session.id, &claim.options)?;
-    match (claim.driver, &agent) {
+    let recipe = create::amended(tx, &session.id, &claim.options)?;
+    match (claim.driver, &recipe.agent) {
         (Driver::Tenure, None) => Err(Code::AgentNotFound.at("agent", format!("{} has no agent", session.label()))),
-        (Driver::Tenure, agent) => create::check_runnable(tx, &cwd, agent.as_ref()),
-        (Driver::App, _) if claim.options.cwd.is_some() => create::check_runnable(tx, &cwd, None),
+        (Driver::Tenure, _) => agent::check_runnable(tx, &recipe),
+        (Driver::App, _) if claim.options.cwd.is_some() => agent::check_directory(tx, &recipe.cwd),
         (Driver::App, _) => Ok(()),
     }
 }
@@ -154,6 +154,11 @@ fn settle_in(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Grant>
     let id = session.id.clone();
     let recipe = create::amended(tx, &id, &claim.options)?;
     if recipe != session::recipe(tx, &id)? {
+        // A surface that joins its own host may find a run that was started from the old recipe.
+        if session.turn.is_some() {
+            return Err(Code::TurnActive.error(format!("{} cannot change its agent in a turn", session.label())));
+        }
+        run::detach(session, "its recipe changed");
         session.runtime = recipe.agent.as_ref().map(|agent| agent.runtime.clone());
         tx.put(&keys::recipe(&id), &Recipe { origin: String::new(), ..recipe.clone() });
         ledger::append(tx, session, EventBody::Amended(AmendedEvent { cwd: recipe.cwd, agent: recipe.agent }))?;

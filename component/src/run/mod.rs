@@ -12,6 +12,9 @@
 //!
 //! A session's record has room for one run, so the next starts only when this one is cleared.
 
+pub mod conversation;
+pub mod history;
+pub mod occupation;
 pub mod report;
 pub mod room;
 pub mod start;

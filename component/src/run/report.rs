@@ -1,6 +1,6 @@
 //! What a host saw of a run or a turn. Anything late or repeated changes nothing.
 
-use super::{start, turn};
+use super::{conversation, history, occupation, start, turn};
 use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::ownership::fence;
@@ -31,6 +31,8 @@ pub fn report(tx: &mut Tx, report: Observations) -> Result<Heard> {
                 Observation::Starting(_)
                 | Observation::Prepared(_)
                 | Observation::Supervised(_)
+                | Observation::Forked
+                | Observation::History(_)
                 | Observation::Ready(_) => {
                     fenced.clone()?;
                     if !current || report.run.is_none() {
@@ -38,6 +40,14 @@ pub fn report(tx: &mut Tx, report: Observations) -> Result<Heard> {
                     }
                     of_start(tx, session, observation)?;
                 }
+                Observation::Identified(id) if current && report.run.is_some() => {
+                    tx.check().word("conversation", Some(&id)).done()?;
+                    conversation::identified(tx, session, id)?;
+                }
+                Observation::Occupied(cause) if current && report.run.is_some() => {
+                    occupation::begin(tx, session, cause)?
+                }
+                Observation::Available if current => occupation::end(session),
                 _ if in_turn => of_turn(tx, session, observation)?,
                 _ => {}
             }
@@ -71,7 +81,16 @@ fn of_start(tx: &mut Tx, session: &mut Session, observation: Observation) -> Res
             return Err(Code::InvalidRequest.at("seen", "a run has one supervised process tree"));
         }
         (Observation::Supervised(tree), _) => run.tree = Some(tree),
-        (Observation::Ready(conversation), Phase::Starting { .. }) => start::ready(tx, session, conversation)?,
+        (Observation::Forked, Phase::Starting { .. }) => {
+            if !conversation::forked(tx, session)? {
+                super::detach(session, "the conversation moved on while it was being copied");
+            }
+        }
+        (Observation::History(prompts), _) if session.turn.is_none() => history::settle(tx, session, prompts)?,
+        (Observation::Ready(conversation), Phase::Starting { .. }) => {
+            tx.check().word("conversation", conversation.as_deref()).done()?;
+            start::ready(tx, session, conversation)?;
+        }
         _ => {}
     }
     Ok(())
@@ -79,6 +98,8 @@ fn of_start(tx: &mut Tx, session: &mut Session, observation: Observation) -> Res
 
 fn of_turn(tx: &mut Tx, session: &mut Session, observation: Observation) -> Result<()> {
     match observation {
+        Observation::Pasted => turn::delivered(session, CommandState::Pasted),
+        Observation::Unconfirmed(reason) => turn::conclude(tx, session, Outcome::Failed, Some(reason))?,
         Observation::Submitted => turn::delivered(session, CommandState::Submitted),
         Observation::Acknowledged => turn::delivered(session, CommandState::Acknowledged),
         Observation::Output(output) => turn::output(tx, session, output)?,
@@ -98,9 +119,11 @@ fn of_turn(tx: &mut Tx, session: &mut Session, observation: Observation) -> Resu
 fn exited(tx: &mut Tx, session: &mut Session, Exit { failure, mut ended }: Exit) -> Result<()> {
     let reason = failure.as_ref().map_or_else(|| "it exited".into(), |failure| clip(failure.message.clone()));
     let phase = session.live_run().map(|run| run.phase.clone());
+    // A run that ends while input is still waiting for it never got as far as being ready.
+    let kept_waiting = session.turn.is_none() && session.occupied().is_some();
     super::detach(session, &reason);
     match phase {
-        Some(Phase::Ready) => {
+        Some(Phase::Ready) if !kept_waiting => {
             turn::conclude(tx, session, Outcome::Failed, Some(format!("the agent is gone: {reason}")))?
         }
         Some(_) => start::failed(tx, session, failure.unwrap_or_else(|| Code::StartFailed.error(reason)))?,

@@ -1,12 +1,12 @@
 //! Starting a run, and what happens when it does not start.
 
-use super::room;
+use super::{conversation, history, room};
 use crate::contract::*;
 use crate::error::{Code, Result};
-use crate::session::{self, Phase, Run, Session, create, rest};
-use crate::store::{Tx, keys};
-use crate::validate::{clip, quote};
-use crate::{delegation, inbox, ledger};
+use crate::session::{self, Phase, Recipe, Rest, Run, Session, Stage, rest};
+use crate::store::Tx;
+use crate::validate::clip;
+use crate::{agent, delegation, inbox, ledger};
 
 const TRIES: u32 = 3;
 
@@ -16,29 +16,61 @@ pub fn reserve(tx: &mut Tx, session: &mut Session) -> Result<()> {
         return Ok(());
     }
     let recipe = session::recipe(tx, &session.id)?;
-    if let Err(error) = create::check_runnable(tx, &recipe.cwd, recipe.agent.as_ref()) {
+    if let Err(error) = agent::check_runnable(tx, &recipe) {
         return failed(tx, session, error);
     }
+    conversation::before_run(tx, session)?;
     delegation::workspace::plan(tx, session, &recipe.cwd);
     let phase = Phase::Reserved { until_ms: tx.now + tx.settings.spawn_claim_ms };
-    session.run = Some(Run { token: tx.token(), host: tx.me().into(), tree: None, capability: None, phase });
+    session.run =
+        Some(Run { token: tx.token(), host: tx.me().into(), tree: None, capability: None, phase, occupied: None });
     Ok(())
 }
 
-/// Accepts a run only in the conversation that it was asked to resume.
-pub fn ready(tx: &mut Tx, session: &mut Session, conversation: Option<String>) -> Result<()> {
-    let mut recipe = session::recipe(tx, &session.id)?;
-    match (&recipe.conversation, conversation) {
-        (Some(saved), Some(reported)) if *saved != reported && recipe.prompted => {
-            super::detach(session, "it resumed another conversation");
-            let message = format!("the agent resumed {} in place of {}", quote(&reported), quote(saved));
-            return failed(tx, session, Code::ResumeFailed.error(message));
+/// Starts a run that no input has asked for, because a person is about to use it.
+pub fn revive(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
+    session::edit_fenced(tx, &name, fence, |tx, session| {
+        let recipe = session::recipe(tx, &session.id)?;
+        agent::check_runnable(tx, &recipe)?;
+        if session.run.is_some() && session.live_run().is_none() {
+            let ending = || Code::RunEnding.error(format!("the last run of {} has not ended yet", session.label()));
+            return Err(session::view::blocked(session).unwrap_or_else(ending));
         }
-        (saved, Some(reported)) if saved.as_ref() != Some(&reported) => {
-            recipe.conversation = Some(clip(reported));
-            tx.put(&keys::recipe(&session.id), &recipe);
+        let Some(owned) = session.owned_mut().filter(|owned| owned.driver == Driver::Tenure) else {
+            return Err(Code::InvalidRequest.at("session", "is driven by its app, so Tenure has no agent to start"));
+        };
+        if owned.stage != Stage::Working || owned.handoff.is_some() {
+            return Ok(());
         }
-        _ => {}
+        owned.rest = Rest::Up;
+        if session.run.is_none() { reserve(tx, session) } else { Ok(()) }
+    })
+}
+
+/// What the host needs to start the run that is reserved.
+pub fn spawn(tx: &mut Tx, session: &Session, run: &str) -> Result<Option<Spawn>> {
+    let Recipe { agent: Some(agent), cwd, conversation, .. } = session::recipe(tx, &session.id)? else {
+        return Ok(None);
+    };
+    let (resumed, depth) = (conversation.to_resume(), session.lineage().count() as u64);
+    Ok(Some(Spawn {
+        session: session.id.clone(),
+        fence: session.fence,
+        run: run.into(),
+        cwd,
+        fork: conversation::to_fork(tx, session, &conversation),
+        wants_history: resumed.is_some() && history::is_wanted(tx, session)?,
+        may_delegate: depth <= tx.settings.max_depth && agent.delegates.as_ref().is_none_or(|names| !names.is_empty()),
+        agent: agent::to_start(tx, agent, resumed)?,
+        conversation: resumed.map(Into::into),
+        prepare: delegation::workspace::to_prepare(session),
+    }))
+}
+
+pub fn ready(tx: &mut Tx, session: &mut Session, reported: Option<String>) -> Result<()> {
+    if let Some(cause) = conversation::entered(tx, session, reported)? {
+        super::detach(session, "it resumed another conversation");
+        return failed(tx, session, cause);
     }
     let Some(run) = &mut session.run else { return Ok(()) };
     run.phase = Phase::Ready;
@@ -51,38 +83,27 @@ pub fn failed(tx: &mut Tx, session: &mut Session, cause: Error) -> Result<()> {
     let Some(first) = session.inbox.first else { return Ok(()) };
     let mut record = inbox::load(tx, session, first.id)?;
     record.failed_starts += 1;
-    inbox::store(tx, session, &record);
-    if cause.is(Code::ResumeFailed) {
-        forget_empty_conversation(tx, session)?;
+    if record.failed_starts == TRIES && cause.is(Code::ResumeFailed) && conversation::abandon_if_doubtful(tx, session)?
+    {
+        record.failed_starts = 0;
     }
-    if record.failed_starts < TRIES {
+    inbox::store(tx, session, &record);
+    // An agent that refuses its recipe would refuse it again.
+    if record.failed_starts < TRIES && !cause.is(Code::InvalidRequest) {
         session.inbox.retry_ms = Some(tx.now + tx.settings.retry_ms * u64::from(record.failed_starts));
         return Ok(());
     }
     let message = clip(cause.message.clone());
     let rejection = match Code::parse(&cause.code) {
         Some(Code::ResumeFailed) if session.bound().is_some() => Code::SessionRestartFailed.error(message),
-        Some(code @ (Code::ResumeFailed | Code::CwdMissing | Code::AgentNotFound)) => code.error(message),
+        Some(code @ (Code::ResumeFailed | Code::CwdMissing | Code::AgentNotFound | Code::AdapterIdentityAmbiguous)) => {
+            code.error(message)
+        }
+        Some(Code::InvalidRequest) => {
+            Error { issues: cause.issues.into_iter().take(1).collect(), ..Code::InvalidRequest.error(message) }
+        }
         _ => Code::StartFailed.error(format!("the agent failed to start {TRIES} times: {message}")),
     };
     inbox::reject(tx, session, first.id, rejection)?;
     if session.has_work() { Ok(()) } else { rest::park_now(tx, session) }
-}
-
-/// The only fresh restart: no input was ever written to the conversation, so nothing is lost with it.
-fn forget_empty_conversation(tx: &mut Tx, session: &Session) -> Result<()> {
-    let mut recipe = session::recipe(tx, &session.id)?;
-    if !recipe.prompted && recipe.conversation.take().is_some() {
-        tx.put(&keys::recipe(&session.id), &recipe);
-    }
-    Ok(())
-}
-
-pub fn note_prompted(tx: &mut Tx, session: &Session) -> Result<()> {
-    let mut recipe = session::recipe(tx, &session.id)?;
-    if recipe.conversation.is_some() && !recipe.prompted {
-        recipe.prompted = true;
-        tx.put(&keys::recipe(&session.id), &recipe);
-    }
-    Ok(())
 }

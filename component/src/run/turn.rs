@@ -5,10 +5,10 @@ use crate::error::{Code, Result};
 use crate::session::{self, Session, Stopping, Turn};
 use crate::store::{Tx, codec, keys};
 use crate::validate::clip;
-use crate::{delegation, inbox, ledger};
+use crate::{delegation, inbox, ledger, permission};
 
 /// Claims an input. The claim is stored before the first byte goes to the agent.
-pub fn begin(tx: &mut Tx, session: &mut Session, id: u64) -> Result<()> {
+pub fn begin(tx: &mut Tx, session: &mut Session, id: u64, typed: bool) -> Result<()> {
     let Command::Submit(Input { mut parts, timeout_ms, .. }) = inbox::content_of(tx, session, id)? else {
         return Err(Code::StoreCorrupt.error(format!("command {id} of {} is not an input", session.label())));
     };
@@ -17,8 +17,9 @@ pub fn begin(tx: &mut Tx, session: &mut Session, id: u64) -> Result<()> {
     if let Some(brief) = delegation::brief::undelivered(tx, session)? {
         parts.insert(0, Part::Text(brief));
     }
-    if session.run.is_some() {
-        super::start::note_prompted(tx, session)?;
+    // What a person typed at the agent is with it already, so nothing can go before it.
+    if session.run.is_some() && !typed {
+        parts.splice(..0, super::conversation::claim(tx, session)?.map(Part::Text));
     }
     session.turns += 1;
     let (number, started_seq) = (session.turns, session.head + 1);
@@ -32,6 +33,7 @@ pub fn begin(tx: &mut Tx, session: &mut Session, id: u64) -> Result<()> {
         chunks: 0,
         room_bytes: Some(tx.settings.output_bytes),
         epoch: session.child.as_ref().map_or(0, |child| child.epoch),
+        asking: Vec::new(),
     });
     (record.state, record.turn, record.started_seq) = (CommandState::Claimed, Some(number), Some(started_seq));
     inbox::store(tx, session, &record);
@@ -100,6 +102,7 @@ fn output_size(tx: &Tx, event: &EventBody) -> Result<usize> {
 
 fn close(tx: &mut Tx, session: &mut Session, outcome: Outcome, reason: Option<String>) -> Result<Option<Turn>> {
     let Some(input) = session.turn.as_ref().map(|turn| turn.input) else { return Ok(None) };
+    permission::give_up(tx, session, u64::MAX)?;
     ledger::append(tx, session, EventBody::TurnEnded(TurnEndedEvent { input, outcome, reason }))?;
     Ok(session.turn.take())
 }
@@ -126,6 +129,10 @@ pub fn end(tx: &mut Tx, session: &mut Session, outcome: Outcome, reason: Option<
     if turn.delivery == CommandState::Acknowledged {
         record.state = CommandState::Applied;
         inbox::store(tx, session, &record);
+        // An agent that only refused, as one does when nobody has signed in, may have stored nothing.
+        if session.run.is_some() && (outcome == Outcome::Completed || turn.chunks > 0) {
+            super::conversation::acknowledged(tx, session)?;
+        }
     } else {
         record.state = CommandState::Uncertain;
         session.inbox.uncertain += 1;

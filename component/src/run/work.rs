@@ -1,13 +1,13 @@
 //! What an owner does next with a session. It runs at the end of every edit that the owner makes.
 
-use super::{start, turn};
+use super::{history, occupation, start, turn};
 use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::inbox::{self, queue};
 use crate::ownership::{depart, handoff};
 use crate::session::{self, Phase, Session, Stage, rest};
 use crate::store::{Tx, keys};
-use crate::{digest, receipt};
+use crate::{digest, permission, receipt};
 
 pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
     meet_deadlines(tx, session)?;
@@ -32,6 +32,10 @@ fn meet_deadlines(tx: &mut Tx, session: &mut Session) -> Result<()> {
         turn::conclude(tx, session, Outcome::Stopped, None)?;
         super::detach(session, "it did not stop its turn");
     }
+    // A turn that is stopping must not be kept waiting for an answer.
+    let stopping = session.turn.as_ref().is_some_and(|turn| turn.stopping.is_some());
+    permission::give_up(tx, session, if stopping { u64::MAX } else { now })?;
+    occupation::meet_deadline(tx, session)?;
     match session.run.as_ref().map(|run| &run.phase) {
         // Nothing can start under the old token now, so the claim is simply made again.
         Some(Phase::Reserved { until_ms }) if *until_ms <= now => session.run = None,
@@ -61,8 +65,9 @@ fn take_work(tx: &mut Tx, session: &mut Session) -> Result<bool> {
         }
         let Some(next) = session.inbox.first else { break };
         match (driver, next.is_input, session.run.as_ref().map(|run| &run.phase)) {
+            (Driver::Tenure, true, Some(_)) if session.occupied().is_some() => break,
             (Driver::App, true, None) | (Driver::Tenure, true, Some(Phase::Ready)) => {
-                turn::begin(tx, session, next.id)?
+                turn::begin(tx, session, next.id, false)?
             }
             (Driver::App, false, _) => return offer(tx, session, next.id).map(|()| false),
             (Driver::Tenure, false, _) => {
@@ -107,11 +112,15 @@ fn start_own(tx: &mut Tx, session: &mut Session, input: &Command) -> Result<Star
     if session.turn.is_some() {
         return Err(Code::TurnActive.error(format!("{} already has a turn running", session.label())));
     }
-    if session.owned().is_none_or(|owned| owned.driver != Driver::App || owned.stage != Stage::Working) {
+    let drives = session.owned().is_some_and(|owned| owned.driver == Driver::App && owned.stage == Stage::Working);
+    if !drives && session.occupied().is_none() {
         return Err(Code::InvalidRequest.at("session", "only an app that drives a session can start a turn in it"));
     }
+    if let (Command::Submit(input), Some(_)) = (input, &session.run) {
+        history::typed(tx, session, &input.parts)?;
+    }
     let id = inbox::send::enqueue(tx, session, input, None)?;
-    turn::begin(tx, session, id)?;
+    turn::begin(tx, session, id, true)?;
     turn::delivered(session, CommandState::Acknowledged);
     Ok(Started { turn: session.turns, input: id })
 }

@@ -2,10 +2,9 @@
 
 use super::*;
 use crate::contract::*;
-use crate::digest;
+use crate::{agent, digest};
 
 const METADATA_BYTES: u64 = 1 << 20;
-const CONVERSATION_BYTES: u64 = 1024;
 
 pub fn create(tx: &mut Tx, name: Option<String>, options: SessionOptions) -> Result<SessionInfo> {
     check(tx, name.as_deref(), &options)?;
@@ -40,39 +39,46 @@ pub fn check(tx: &mut Tx, name: Option<&str>, options: &SessionOptions) -> Resul
     if let Some(metadata) = &options.metadata {
         check.json("metadata", metadata, METADATA_BYTES);
     }
-    if let Some(conversation) = &options.conversation {
-        check.size("conversation", conversation.len(), CONVERSATION_BYTES).printable("conversation", conversation, "");
+    let words = [("conversation", &options.conversation), ("model", &options.model), ("mode", &options.mode)];
+    for (field, word) in words {
+        check.word(field, word.as_deref());
+    }
+    if let Some(runtime) = &options.runtime {
+        check.name("runtime", runtime);
     }
     check.done()
 }
 
 /// The recipe that options stand for on this host.
 pub fn resolve(tx: &mut Tx, options: &SessionOptions) -> Result<Recipe> {
-    let cwd = absolute(&tx.context.cwd, options.cwd.as_deref());
-    let agent = options.agent.as_ref().map(|choice| choose(tx, choice)).transpose()?;
-    check_runnable(tx, &cwd, agent.as_ref())?;
-    Ok(Recipe {
+    let (cwd, imported) = (absolute(&tx.context.cwd, options.cwd.as_deref()), options.conversation.is_some());
+    let content = if imported { Content::Prompted } else { Content::Empty };
+    let mut recipe = Recipe {
         origin: digest::of(&(&cwd, options)),
         cwd,
-        agent,
-        conversation: options.conversation.clone(),
-        prompted: options.conversation.is_some(),
+        agent: None,
+        tuning: Tuning::default(),
+        conversation: Conversation { id: options.conversation.clone(), content, imported, inheritance: None },
         on_failure: options.on_failure.unwrap_or(OnFailure::Proceed),
         forbid_force: options.forbid_force,
         user: tx.context.user.clone(),
         created_ms: tx.now,
-    })
+    };
+    agent::choose(tx, &mut recipe, options)?;
+    agent::check_runnable(tx, &recipe)?;
+    Ok(recipe)
 }
 
-/// The recipe of a session that exists, with what `options` change. Metadata and the conversation are not reset.
+/// The recipe of a session that exists, with what `options` change. Its metadata is not reset.
 pub fn amended(tx: &mut Tx, id: &str, options: &SessionOptions) -> Result<Recipe> {
     let mut recipe = recipe(tx, id)?;
     if let Some(cwd) = &options.cwd {
         recipe.cwd = absolute(&tx.context.cwd, Some(cwd));
     }
-    if let Some(choice) = &options.agent {
-        recipe.agent = Some(choose(tx, choice)?);
+    if options.conversation.is_some() && options.conversation != recipe.conversation.id {
+        return Err(Code::InvalidRequest.at("conversation", "can be imported only into a new session"));
     }
+    agent::choose(tx, &mut recipe, options)?;
     recipe.on_failure = options.on_failure.unwrap_or(recipe.on_failure);
     recipe.forbid_force |= options.forbid_force;
     Ok(recipe)
@@ -83,47 +89,6 @@ pub fn absolute(base: &str, path: Option<&str>) -> String {
         None | Some(".") => base.into(),
         Some(path) if path.starts_with(['/', '\\']) || matches!(path.get(1..3), Some(":\\" | ":/")) => path.into(),
         Some(path) => format!("{}/{}", base.trim_end_matches('/'), path.trim_start_matches("./")),
-    }
-}
-
-fn choose(tx: &mut Tx, choice: &AgentChoice) -> Result<Agent> {
-    match choice {
-        AgentChoice::Recipe(agent) => Ok(agent.clone()),
-        AgentChoice::Named(name) => named_agent(tx, "agent", name),
-    }
-}
-
-pub fn named_agent(tx: &mut Tx, field: &str, name: &str) -> Result<Agent> {
-    let Some(agent) = tx.platform.agents().into_iter().find(|agent| agent.name.as_deref() == Some(name)) else {
-        return Err(Code::AgentNotFound.at(field, format!("there is no agent {}; {}", quote(name), known_agents(tx))));
-    };
-    Ok(agent)
-}
-
-pub fn known_agents(tx: &mut Tx) -> String {
-    let names: Vec<_> = tx.platform.agents().into_iter().filter_map(|agent| agent.name).collect();
-    if names.is_empty() {
-        "the user has configured none in tenure.toml".into()
-    } else {
-        format!("the configured agents are {}", names.join(", "))
-    }
-}
-
-/// Whether this host could start the agent in `cwd`.
-pub fn check_runnable(tx: &mut Tx, cwd: &str, agent: Option<&Agent>) -> Result<()> {
-    if !tx.platform.has_directory(cwd) {
-        return Err(Code::CwdMissing.at("cwd", format!("{cwd} is not a directory")));
-    }
-    let Some(agent) = agent else { return Ok(()) };
-    if !tx.context.runtimes.contains(&agent.runtime) {
-        let reason =
-            format!("there is no runtime {}; there is {}", quote(&agent.runtime), tx.context.runtimes.join(", "));
-        return Err(Code::AgentNotFound.at("agent.runtime", reason));
-    }
-    match agent.command.first() {
-        Some(program) if !tx.platform.has_program(agent, cwd) => Err(Code::AgentNotFound
-            .at("agent.command", format!("the program {} was not found, or is not executable", quote(program)))),
-        _ => Ok(()),
     }
 }
 

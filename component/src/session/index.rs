@@ -68,6 +68,11 @@ fn entries(session: &Session) -> Entries {
     if let Some(hash) = session.live_run().and_then(|run| run.capability.as_ref()) {
         all.add(keys::capability(hash), &delegation::caller::Capability { session: id.into(), minted_for: None });
     }
+    if !session.asking().is_empty() {
+        all.mark([keys::ASKING, id].concat());
+        // The value changes with each request, so that each wakes whoever follows an ancestor.
+        session.lineage().for_each(|ancestor| all.add(keys::asking(ancestor) + id, &session.asking()));
+    }
     if let Some(child) = &session.child {
         of_child(session, child, &mut all);
     }
@@ -142,14 +147,15 @@ fn next_deadline(session: &Session, owned: &Owned) -> Option<u64> {
     });
     let run = session.run.as_ref().and_then(|run| match run.phase {
         Phase::Reserved { until_ms } | Phase::Starting { until_ms } => Some(until_ms),
-        _ => None,
+        _ => run::occupation::deadline(session),
     });
     let rest = match (owned.driver, owned.rest) {
         (Driver::Tenure, Rest::Idle { until_ms } | Rest::Parking { until_ms }) => Some(until_ms),
         _ => None,
     };
     let handoff = owned.handoff.as_ref().and_then(Handoff::until_ms);
-    [turn, run, rest, handoff, session.inbox.expires_ms(), session.inbox.retry_ms].into_iter().flatten().min()
+    let asking = session.asking().iter().map(|asking| asking.until_ms).min();
+    [turn, asking, run, rest, handoff, session.inbox.expires_ms(), session.inbox.retry_ms].into_iter().flatten().min()
 }
 
 /// Writes the keys that differ, and tells whoever reads them.
@@ -179,6 +185,7 @@ fn announce(tx: &mut Tx, key: &str, added: bool) -> Result<()> {
             tx.request(Effect::Schedule(keys::time_of(key)));
             tx.wake(crate::duties::WORK);
         }
+        ["s", ancestor, "asking", _] => tx.wake(ancestor),
         ["s", ancestor, "busy", _] => {
             tx.wake(ancestor);
             tx.follow_ups.extend((!added).then(|| FollowUp::Rouse(ancestor.into())));

@@ -4,7 +4,7 @@
 //! again by a host that did not see the change, or does not know whether its commit was stored.
 
 use super::*;
-use crate::contract::{Cancel, CommandState, Delivery, Driver, Effect, Party, Spawn, Standing, Stop};
+use crate::contract::{Cancel, CommandState, Delivery, Driver, Effect, Party, Standing, Stop};
 
 #[derive(PartialEq)]
 enum Intent<'a> {
@@ -75,11 +75,10 @@ fn request(tx: &mut Tx, state: &Session, intent: Intent) -> Result<()> {
             let last_release = tx.get(&keys::last_release(&session))?;
             Effect::Notify(Standing { session, fence, driver, requester: requester.cloned(), departure, last_release })
         }
-        (Intent::Spawn(run), ..) => {
-            let Recipe { agent: Some(agent), cwd, conversation, .. } = recipe(tx, &session)? else { return Ok(()) };
-            let prepare = delegation::workspace::to_prepare(state);
-            Effect::Spawn(Spawn { session, fence, run: run.into(), agent, cwd, conversation, prepare })
-        }
+        (Intent::Spawn(token), ..) => match run::start::spawn(tx, state, token)? {
+            Some(spawn) => Effect::Spawn(spawn),
+            None => return Ok(()),
+        },
         (Intent::Deliver(_), Some(turn), run) => {
             let parts = ledger::parts_of(tx, &session, turn.started_seq)?;
             let run = run.as_ref().map(|run| run.token.clone());

@@ -29,15 +29,51 @@ records! {
     pub struct Recipe {
         pub cwd: String,
         pub agent: Option<Agent>,
-        pub conversation: Option<String>,
-        /// Whether the conversation holds anything that a fresh start would lose.
-        pub prompted: bool,
+        pub tuning: Tuning,
+        pub conversation: Conversation,
         pub on_failure: OnFailure,
         pub forbid_force: bool,
         pub user: String,
         pub created_ms: u64,
         /// The digest of the options that made it.
         pub origin: String,
+    }
+
+    /// What a session was given over its agent's recipe. It outlasts choosing that agent again.
+    #[derive(Default)]
+    pub struct Tuning {
+        pub model: Option<String>,
+        pub mode: Option<String>,
+        pub permissions: Option<PermissionPolicy>,
+    }
+
+    #[derive(Default)]
+    pub struct Conversation {
+        pub id: Option<String>,
+        pub content: Content,
+        /// Whether it has prompts that the session's own turns do not account for.
+        pub imported: bool,
+        pub inheritance: Option<Inheritance>,
+    }
+
+    /// What a fresh start would lose.
+    #[derive(Copy, Default, PartialOrd)]
+    pub enum Content {
+        #[default]
+        Empty,
+        /// Input was claimed for it, and the agent has acknowledged none.
+        Doubtful,
+        Prompted,
+    }
+
+    /// A fork's history, until its agent is known to have it.
+    pub enum Inheritance {
+        /// The source's conversation is that history for as long as the source has only this many turns.
+        Forkable { conversation: String, turns: u64 },
+        /// The current run is in the agent's own copy.
+        Forked,
+        /// It goes before the next input, as text.
+        Recap,
     }
 
     pub enum Tenure {
@@ -129,7 +165,7 @@ records! {
         pub number: u64,
         pub input: u64,
         pub started_seq: u64,
-        /// `claimed`, `submitted` or `acknowledged`.
+        /// From `claimed` to `acknowledged`.
         pub delivery: CommandState,
         pub deadline_ms: Option<u64>,
         pub stopping: Option<Stopping>,
@@ -137,6 +173,15 @@ records! {
         /// How much more output it may have. Absent once its output was truncated.
         pub room_bytes: Option<u64>,
         pub epoch: u64,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub asking: Vec<Asking>,
+    }
+
+    /// A request for permission that waits for an answer.
+    #[derive(Copy)]
+    pub struct Asking {
+        pub id: u64,
+        pub until_ms: u64,
     }
 
     pub struct Stopping {
@@ -153,6 +198,14 @@ records! {
         /// The hash of its capability.
         pub capability: Option<String>,
         pub phase: Phase,
+        pub occupied: Option<Occupied>,
+    }
+
+    /// Why a run cannot take input for now.
+    pub struct Occupied {
+        pub reason: String,
+        /// When input stops waiting for it. Absent while a person can see it.
+        pub until_ms: Option<u64>,
     }
 
     pub enum Phase {
@@ -249,6 +302,19 @@ impl Session {
     /// Its run, unless that is detached.
     pub fn live_run(&self) -> Option<&Run> {
         self.run.as_ref().filter(|run| !matches!(run.phase, Phase::Detached { .. } | Phase::Lost))
+    }
+
+    pub fn occupied(&self) -> Option<&Occupied> {
+        self.live_run()?.occupied.as_ref()
+    }
+
+    pub fn asking(&self) -> &[Asking] {
+        self.turn.as_ref().map_or(&[], |turn| &turn.asking)
+    }
+
+    /// From the root down to the session itself.
+    pub fn lineage(&self) -> impl Iterator<Item = &String> {
+        self.child.iter().flat_map(|child| &child.ancestors).chain([&self.id])
     }
 
     pub fn run_is_lost(&self) -> bool {

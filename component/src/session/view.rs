@@ -54,6 +54,7 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         id: run.token.clone(),
         pid: run.tree.as_ref().map(|tree| tree.pid),
         ending: owned.is_none() || session.live_run().is_none(),
+        occupied: owned.and(session.occupied()).map(|occupied| occupied.reason.clone()),
     });
     let recipe = recipe(tx, id)?;
     Ok(SessionInfo {
@@ -74,7 +75,7 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         cwd: recipe.cwd,
         agent: recipe.agent,
         metadata: tx.get(&keys::metadata(id))?,
-        conversation: recipe.conversation,
+        conversation: recipe.conversation.id,
         user: recipe.user,
         created_ms: recipe.created_ms,
         head: session.head,
@@ -87,6 +88,7 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         handoff: owned.and_then(|owned| owned.handoff.as_ref()).map(|handoff| handoff.stage),
         last_release: tx.get(&keys::last_release(id))?,
         children_busy: delegation::has_busy_descendant(tx, id),
+        asking: !crate::permission::pending_under(tx, &keys::asking(id)).is_empty(),
     })
 }
 

@@ -56,6 +56,11 @@ keys! {
     input_key(id, key) = "s/{id}/k/{key}";
     queue(id) = "s/{id}/q/";
     uncertain(id) = "s/{id}/uncertain/";
+    /// The permission that each of a turn's questions became.
+    questions(id) = "s/{id}/question/";
+    permissions(id) = "s/{id}/permission/";
+    /// The session and those of its descendants that wait for a permission.
+    asking(id) = "s/{id}/asking/";
 
     bindings(parent) = "s/{parent}/binding/";
     request(parent, key) = "s/{parent}/request/{key}";
@@ -111,3 +116,5 @@ pub const QUEUED: &str = "queued/";
 pub const DORMANT: &str = "dormant/";
 /// The entries of `work` that are children.
 pub const OFFERS: &str = "offer/";
+/// Sessions that wait for a permission.
+pub const ASKING: &str = "asking/";

@@ -19,6 +19,11 @@ pub fn options() -> SessionOptions {
     SessionOptions {
         cwd: None,
         agent: Some(AgentChoice::Recipe(agent())),
+        runtime: None,
+        model: None,
+        mode: None,
+        permissions: None,
+        read_only: false,
         metadata: None,
         conversation: None,
         on_failure: None,

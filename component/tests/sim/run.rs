@@ -24,6 +24,10 @@ enum Step {
     Working(u64),
     /// Its turn cannot end until its children have.
     Delegating(u64),
+    /// Its turn waits for the answer to a question.
+    Asking(u64),
+    /// A person is typing at it.
+    Occupied,
     Exiting,
     Reported,
 }
@@ -85,6 +89,23 @@ impl World {
         }
     }
 
+    /// True once the question is over. Only an answer allows it, and an answer never changes.
+    fn ask(&mut self, host: usize, run: &Run, turn: u64) -> bool {
+        let (Spawn { session, fence, .. }, allow) = (run.spawn.clone(), turn.is_multiple_of(2));
+        let question = Question { title: "write".into(), kind: "edit".into(), detail: None };
+        let Ok(asked) = self.call(host, |component| component.ask(session.clone(), fence, turn, 1, question)) else {
+            return true;
+        };
+        self.journal.seen.insert(format!("{:?}", asked.state));
+        match asked.state {
+            PermissionState::Pending if self.fault(3) => {}
+            PermissionState::Pending => drop(self.call(host, |component| component.answer(session, asked.id, allow))),
+            PermissionState::Unanswered => assert!(asked.by.is_none(), "{asked:?}"),
+            state => assert!(asked.by.is_some() && (state == PermissionState::Allowed) == allow, "{asked:?}"),
+        }
+        asked.state != PermissionState::Pending
+    }
+
     fn act(&mut self, host: usize, run: &mut Run) {
         let (session, token) = (run.spawn.session.clone(), run.spawn.run.clone());
         let tree_ended = self.trees.get(&token).is_some_and(|tree| tree.supervisor != Liveness::Alive);
@@ -118,6 +139,12 @@ impl World {
             Step::Given(delivery) if self.fault(15) => {
                 Some((Some(delivery.turn), vec![Observation::Undelivered(failure("start_failed"))], Step::Exiting))
             }
+            Step::Given(delivery) if self.fault(15) => {
+                let typing = Occupation { reason: "typing".into(), watched: self.rng.bool() };
+                self.journal.seen.insert("occupied".into());
+                Some((Some(delivery.turn), vec![Observation::Occupied(typing)], Step::Occupied))
+            }
+            Step::Occupied => Some((None, vec![Observation::Available], Step::Idle)),
             Step::Given(delivery) => {
                 checkers::doubt::received(&mut self.journal, &delivery);
                 let events = vec![EventBody::Text(TextEvent { delta: "x".repeat(self.rng.usize(1..14)) })];
@@ -141,6 +168,13 @@ impl World {
                 });
                 run.step = Step::Delegating(turn);
                 None
+            }
+            Step::Working(turn) if self.fault(5) => {
+                run.step = Step::Asking(turn);
+                None
+            }
+            Step::Asking(turn) => {
+                self.ask(host, run, turn).then(|| (Some(turn), finished(Outcome::Completed), Step::Idle))
             }
             Step::Working(turn) => Some((
                 Some(turn),

@@ -65,6 +65,13 @@ pub fn agent() -> Agent {
         keep_descendants: false,
         read_only: false,
         delegates: None,
+        permissions: None,
+        model: None,
+        mode: None,
+        read_only_mode: None,
+        mcp_servers: vec![],
+        terminal: None,
+        install: None,
         options: None,
     }
 }
@@ -321,6 +328,7 @@ impl Platform for Transaction<'_> {
             settings: self.world.settings.clone(),
             runtimes: vec!["sim".into()],
             prepares: false,
+            attended: false,
             capability: None,
         }
     }

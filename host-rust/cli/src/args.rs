@@ -1,12 +1,14 @@
 //! The command line.
 
+use crate::recipe::Recipe;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
 use std::time::Duration;
-use tenure::{Agent, AgentChoice, Input, OnFailure, Part, Resolution, SessionOptions};
+use tenure::{Input, Part, Resolution};
 
 const AFTER_HELP: &str = "\
 Examples:
+  tenure run fix-bug --agent codex
   tenure run hello --prompt 'echo hi' -- sh
   tenure serve &
   tenure send hello 'echo again' --wait
@@ -55,6 +57,14 @@ pub enum Command {
     Wait(Wait),
     /// Settle an input that is uncertain, or that holds the inbox up
     Resolve(Resolve),
+    /// List the requests for permission that wait for an answer
+    Permissions(Permissions),
+    /// Allow an agent's request for permission
+    Allow(Answer),
+    /// Deny an agent's request for permission
+    Deny(Answer),
+    /// List the agents that --agent can name
+    Agents,
     /// End an idle session's run; work revives it
     Park(Named),
     /// End sessions for good, all of them or none; their history stays
@@ -91,57 +101,6 @@ pub struct Create {
     pub name: String,
     #[command(flatten)]
     pub recipe: Recipe,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The session")]
-pub struct Recipe {
-    /// Its working directory [default: this one]
-    #[arg(long, value_name = "DIR")]
-    cwd: Option<String>,
-    /// An agent from tenure.toml
-    #[arg(long, value_name = "A", conflicts_with_all = ["runtime", "command"])]
-    agent: Option<String>,
-    /// How the command is driven [default: exec, which starts it once for each turn]
-    #[arg(long, requires = "command")]
-    runtime: Option<String>,
-    /// What later input does after a turn fails or is interrupted
-    #[arg(long, value_name = "WHAT")]
-    on_failure: Option<AfterFailure>,
-    /// Your own JSON, kept with the session
-    #[arg(long, value_name = "JSON")]
-    metadata: Option<String>,
-    /// A vendor conversation to import
-    #[arg(long, value_name = "ID")]
-    conversation: Option<String>,
-    /// Refuse --force on this session
-    #[arg(long)]
-    forbid_force: bool,
-    /// The agent's command
-    #[arg(last = true, value_name = "CMD")]
-    command: Vec<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum AfterFailure {
-    /// Go on
-    Proceed,
-    /// Wait for `tenure resolve`
-    Hold,
-}
-
-impl From<Recipe> for SessionOptions {
-    fn from(recipe: Recipe) -> Self {
-        let given = Agent::default().runtime(recipe.runtime.as_deref().unwrap_or("exec")).command(recipe.command);
-        let mut options = Self::default().forbid_force(recipe.forbid_force);
-        options.agent = recipe.agent.map(AgentChoice::Named).or((!given.command.is_empty()).then(|| given.into()));
-        options.on_failure = recipe.on_failure.map(|what| match what {
-            AfterFailure::Proceed => OnFailure::Proceed,
-            AfterFailure::Hold => OnFailure::Hold,
-        });
-        (options.cwd, options.metadata, options.conversation) = (recipe.cwd, recipe.metadata, recipe.conversation);
-        options
-    }
 }
 
 #[derive(Args)]
@@ -293,6 +252,20 @@ impl From<Settle> for Resolution {
             Settle::Resend => Self::Resend,
         }
     }
+}
+
+#[derive(Args)]
+pub struct Permissions {
+    /// A session, with its descendants [default: the whole project]
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Answer {
+    /// The name or id of the session that asks
+    pub name: String,
+    /// The request's id, from `tenure permissions`
+    pub request: u64,
 }
 
 #[derive(Args)]

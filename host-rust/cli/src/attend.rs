@@ -2,14 +2,13 @@
 
 use crate::args::Extras;
 use crate::output::{Output, json_line, status};
+use crate::permissions::{self, Scope};
 use crate::reply::Printer;
 use crate::signals::{Heard, Signals};
 use anyhow::Result;
 use std::cell::Cell;
-use std::io::{BufRead, IsTerminal, Read, Write};
-use std::process::ExitCode;
+use std::io::{IsTerminal, Write};
 use tenure::*;
-use tokio::sync::mpsc;
 
 /// How an ownership ended without this command's asking.
 pub fn farewell(release: Option<Release>) -> String {
@@ -32,6 +31,7 @@ struct Attendant<'a> {
     out: Output,
     /// A person is typing, and sees each failure as it happens.
     on_terminal: bool,
+    is_chat: bool,
     failed: Cell<bool>,
     printed_seq: tokio::sync::watch::Sender<u64>,
 }
@@ -43,17 +43,18 @@ pub async fn attend(
     chat: Option<&Extras>,
     signals: &mut Signals,
     out: Output,
-) -> Result<Option<ExitCode>> {
+) -> Result<Option<u8>> {
     let on_terminal = chat.is_some() && std::io::stdin().is_terminal();
     let printed_seq = tokio::sync::watch::Sender::new(held.granted_at());
-    let attendant = Attendant { held, out, on_terminal, failed: Cell::new(false), printed_seq };
+    let attendant =
+        Attendant { held, out, on_terminal, is_chat: chat.is_some(), failed: Cell::new(false), printed_seq };
     let signalled = async {
         // On a terminal, Ctrl-C stops the turn, and ends the command only if there is none.
         while signals.next().await == Heard::Interrupt && on_terminal && held.stop(None).await.is_ok() {}
     };
     let fed = async {
         match chat {
-            Some(extras) => attendant.feed(tenure, extras).await,
+            Some(extras) => permissions::alongside(tenure, held, Scope::All, out, attendant.feed(tenure, extras)).await,
             None => std::future::pending().await,
         }
     };
@@ -68,7 +69,7 @@ pub async fn attend(
         },
         fed = fed => fed.map(|()| false)?,
     };
-    Ok(Some(ExitCode::from(u8::from(killed || (attendant.failed.get() && chat.is_some() && !on_terminal)))))
+    Ok(Some(u8::from(killed || (attendant.failed.get() && chat.is_some() && !on_terminal))))
 }
 
 impl Attendant<'_> {
@@ -102,6 +103,9 @@ impl Attendant<'_> {
                 EventBody::Command(CommandEvent { command, rejection: Some(rejection), .. }) => {
                     self.fail(format!("input {command} was rejected: {rejection}"))
                 }
+                EventBody::Permission(asked) if asked.state == PermissionState::Pending && !self.is_chat => {
+                    status(format!("request {} waits for `tenure allow` or `tenure deny`: {}", asked.id, asked.title));
+                }
                 EventBody::Released(release) => {
                     // Input that has not been read by now is not going to be.
                     self.failed.set(true);
@@ -118,12 +122,17 @@ impl Attendant<'_> {
     /// Puts each line in the inbox as soon as it is read, so that a takeover loses none.
     async fn feed(&self, tenure: &Tenure, extras: &Extras) -> Result<()> {
         let setting = |name| tenure.setting(name).unwrap_or(0);
-        let mut lines = read_lines(setting("input_bytes"));
+        let is_exec = self.held.info().await?.agent.is_some_and(|agent| agent.runtime == "exec");
+        if self.on_terminal && !is_exec {
+            // The agent starts while the person types.
+            self.held.revive().await?;
+        }
+        let mut lines = crate::lines::chat(setting("input_bytes"));
         while let Some(line) = lines.recv().await {
             self.held
                 .wait_until(|info| u64::from(info.pending) < setting("max_pending") || info.blocked.is_some())
                 .await?;
-            if let Err(error) = self.send(line, extras).await {
+            if let Err(error) = self.send(line, extras, if is_exec { "\n" } else { "" }).await {
                 self.fail(error.to_string());
             }
         }
@@ -132,43 +141,17 @@ impl Attendant<'_> {
         Ok(())
     }
 
-    async fn send(&self, line: tenure::Result<Vec<u8>>, extras: &Extras) -> tenure::Result<()> {
+    async fn send(&self, line: tenure::Result<Vec<u8>>, extras: &Extras, line_end: &str) -> tenure::Result<()> {
         let line = String::from_utf8(line?).map_err(|_| Error::at("input", "is not UTF-8 text"))?;
         let line = line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
         if line.trim().is_empty() {
             self.invite();
             return Ok(());
         }
-        let sent = self.held.send(extras.input(format!("{line}\n"))?).await?;
+        let sent = self.held.send(extras.input(format!("{line}{line_end}"))?).await?;
         if sent.receipt().route == Route::Blocked {
             self.fail(format!("input {} is queued, but the session is blocked; see `tenure show`", sent.receipt().id));
         }
         Ok(())
     }
-}
-
-/// Lines of standard input, read one ahead at most.
-fn read_lines(limit: u64) -> mpsc::Receiver<tenure::Result<Vec<u8>>> {
-    let (sender, lines) = mpsc::channel(1);
-    std::thread::spawn(move || {
-        let mut stdin = std::io::stdin().lock();
-        loop {
-            let mut line = Vec::new();
-            let line = match stdin.by_ref().take(limit + 1).read_until(b'\n', &mut line) {
-                Ok(0) => return,
-                Ok(read) if read as u64 > limit => {
-                    let _ = line.ends_with(b"\n") || stdin.skip_until(b'\n').is_ok();
-                    Err(Error::at("input", format!("a line is over the limit of {limit} bytes")))
-                }
-                Ok(_) => Ok(line),
-                Err(error) => {
-                    return drop(sender.blocking_send(Err(Error::at("input", format!("cannot be read: {error}")))));
-                }
-            };
-            if sender.blocking_send(line).is_err() {
-                return;
-            }
-        }
-    });
-    lines
 }

@@ -1,13 +1,13 @@
 //! `delegate`, `release` and `mint`.
 
 use crate::output::{Output, one_line, status};
+use crate::permissions::{self, Scope};
 use crate::reply::within;
 use crate::signals::Signals;
 use crate::{args, failure};
 use anyhow::Result;
 use serde_json::json;
 use std::collections::HashMap;
-use std::process::ExitCode;
 use std::time::Duration;
 use tenure::*;
 
@@ -32,7 +32,7 @@ async fn children_of(tenure: &Tenure, name: &str) -> Result<Children> {
     Ok(children)
 }
 
-pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Result<ExitCode> {
+pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Result<u8> {
     let request = tenure.parse_request(crate::input::read(tenure, "request", &args.request, "request_bytes")?).await?;
     let children = children_of(tenure, &args.parent).await?;
     let answer = children.delegate(request).await?;
@@ -42,7 +42,7 @@ pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Res
             status("the children are reserved; they run under the parent's owner, `tenure serve` or --wait");
         }
         let failed = answer.results.iter().any(|result| result.outcome == TaskOutcome::Failed);
-        return Ok(ExitCode::from(u8::from(failed)));
+        return Ok(u8::from(failed));
     }
     let mut signals = Signals::catch()?;
     // Inside a run, the run's own host starts the children, and they outlive this command.
@@ -63,16 +63,19 @@ pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Res
         }
         page.settled
     });
-    let waited =
-        signals.interruptible(within(args.waiting.timeout, "the delegation", async { Ok(settled.await?) })).await;
+    let own = answer.results.iter().filter_map(|result| result.session.clone()).collect();
+    let (parent, scope) = (tenure.get(&children.parent().await?).await?, Scope::Children(own));
+    let settled = permissions::alongside(tenure, &parent, scope, out, async { Ok(settled.await?) });
+    let waited = signals.interruptible(within(args.waiting.timeout, "the delegation", settled)).await;
     if let Err(cause) = &waited
+        && !cause.downcast_ref::<Error>().is_some_and(|cause| cause.is(Code::PermissionRequired))
         && tenure.has_work().await?
     {
         let timed_out = cause.downcast_ref::<Error>().is_some_and(|cause| cause.is(Code::TimedOut));
         let message =
             format!("{cause}; the children that were running are interrupted, so send them their tasks again");
         let status = failure::report(&Error::new(Code::Interrupted, message).into(), out);
-        return Ok(if timed_out { ExitCode::from(failure::TRY_LATER) } else { status });
+        return Ok(if timed_out { failure::TRY_LATER } else { status });
     }
     waited?;
     print_results(&answer, children.list(query.text(true)).await?, out).await
@@ -101,7 +104,7 @@ fn print(answer: &Answer, out: Output) -> Result<()> {
     Ok(())
 }
 
-async fn print_results(answer: &Answer, page: ChildPage, out: Output) -> Result<ExitCode> {
+async fn print_results(answer: &Answer, page: ChildPage, out: Output) -> Result<u8> {
     let (mut value, mut all_completed) = (json!(answer), true);
     for (index, (item, child)) in answer.results.iter().zip(&page.children).enumerate() {
         // The task's own result, unless that did not complete and the child has been given more since.
@@ -136,7 +139,7 @@ async fn print_results(answer: &Answer, page: ChildPage, out: Output) -> Result<
     if out.json {
         out.value(&value)?;
     }
-    Ok(ExitCode::from(u8::from(!all_completed)))
+    Ok(u8::from(!all_completed))
 }
 
 pub async fn release(tenure: &Tenure, args: args::Release, out: Output) -> Result<()> {

@@ -2,22 +2,22 @@
 
 use crate::output::{Output, status};
 use serde_json::json;
-use std::process::ExitCode;
+use std::ffi::OsString;
 use tenure::{Code, Error, Recovery};
 
 const BAD_INPUT: u8 = 2;
 /// `EX_TEMPFAIL` of sysexits.h.
 pub const TRY_LATER: u8 = 75;
 
-pub fn of_arguments(error: &clap::Error) -> ExitCode {
-    let json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
+pub fn of_arguments(error: &clap::Error, arguments: &[OsString]) -> u8 {
+    let json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
     if !json || !error.use_stderr() {
-        if std::env::args_os().any(|word| word.to_string_lossy().contains(char::is_control)) && error.use_stderr() {
+        if arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control)) && error.use_stderr() {
             status(error.to_string().trim_start_matches("error: ").trim_end());
         } else {
             let _ = error.print();
         }
-        return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
+        return if error.use_stderr() { BAD_INPUT } else { 0 };
     }
     let text = error.to_string();
     let reason: Vec<_> =
@@ -25,9 +25,9 @@ pub fn of_arguments(error: &clap::Error) -> ExitCode {
     report(&Error::at("arguments", reason.join(" ")).into(), Output { json })
 }
 
-pub fn report(error: &anyhow::Error, out: Output) -> ExitCode {
+pub fn report(error: &anyhow::Error, out: Output) -> u8 {
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     let error =
         error.downcast_ref::<Error>().cloned().unwrap_or_else(|| Error::new(Code::Internal, format!("{error:#}")));
@@ -38,7 +38,7 @@ pub fn report(error: &anyhow::Error, out: Output) -> ExitCode {
         let hint = hint(&error).map(|hint| format!("; {hint}")).unwrap_or_default();
         status(format!("{}{hint}{}", error.message, others.collect::<String>()));
     }
-    ExitCode::from(exit_status(&error))
+    exit_status(&error)
 }
 
 fn exit_status(error: &Error) -> u8 {
@@ -62,6 +62,9 @@ fn hint(error: &Error) -> Option<&'static str> {
         Recovery::Fork => "go on from its history with `tenure fork`",
         Recovery::ResolveDelivery => "settle it with `tenure resolve NAME INPUT delivered|drop|resend`",
         Recovery::ReleaseDormant => "make room with `tenure release PARENT --dormant N`",
+        Recovery::ChoosePolicy => {
+            "give `tenure run` or `tenure create` --permissions allow, deny, or ask to wait for `tenure allow`"
+        }
         Recovery::NewRequestKey => "use a new key",
         Recovery::NewDelegationKey => "use a new delegation key and a new request key",
         Recovery::StopOwner => "end that process first",

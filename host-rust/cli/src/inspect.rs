@@ -24,7 +24,9 @@ fn describe(info: &SessionInfo) -> Vec<(&'static str, String)> {
     });
     let run = info.run.as_ref().map(|run| {
         let supervisor = run.pid.map(|pid| format!(", supervised by pid {pid}")).unwrap_or_default();
-        format!("{}{supervisor}", if run.ending { "ending" } else { "live" })
+        let occupied =
+            run.occupied.as_ref().map(|reason| format!(", and takes no input because {reason}")).unwrap_or_default();
+        format!("{}{supervisor}{occupied}", if run.ending { "ending" } else { "live" })
     });
     let rows = [
         ("id", Some(info.id.clone())),
@@ -40,6 +42,15 @@ fn describe(info: &SessionInfo) -> Vec<(&'static str, String)> {
         ("holds", (info.holds > 0).then(|| info.holds.to_string())),
         ("run", run),
         ("agent", agent),
+        ("model", info.agent.as_ref().and_then(|agent| agent.model.clone())),
+        (
+            "mode",
+            info.agent
+                .as_ref()
+                .and_then(|agent| if agent.read_only { Some("read-only".into()) } else { agent.mode.clone() }),
+        ),
+        ("permissions", info.agent.as_ref().and_then(|agent| agent.permissions).map(|policy| policy.to_string())),
+        ("asking", info.asking.then(|| "for a permission; see `tenure permissions`".into())),
         ("cwd", Some(info.cwd.clone())),
         ("conversation", info.conversation.clone()),
         ("parent", info.parent.as_ref().zip(info.key.as_ref()).map(|(parent, key)| format!("{parent}, as {key}"))),
@@ -53,11 +64,21 @@ fn describe(info: &SessionInfo) -> Vec<(&'static str, String)> {
     rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
+pub async fn agents(tenure: &Tenure, out: Output) -> Result<()> {
+    let recipes = tenure.recipes().await?;
+    let row = |agent: &tenure::Agent| {
+        let command: Vec<_> = agent.command.iter().map(|word| shell_word(word)).collect();
+        vec![agent.name.clone().unwrap_or_default(), agent.runtime.clone(), command.join(" ")]
+    };
+    let heading = ["NAME", "RUNTIME", "COMMAND"].map(String::from).to_vec();
+    out.either(&recipes, || table([heading].into_iter().chain(recipes.iter().map(row)).collect()))
+}
+
 fn owner(info: &SessionInfo) -> String {
     info.owner.as_ref().map_or("-".into(), ToString::to_string)
 }
 
-fn table(rows: Vec<Vec<String>>) -> String {
+pub fn table(rows: Vec<Vec<String>>) -> String {
     let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(|cell| one_line(cell)).collect()).collect();
     let columns = rows.first().map_or(0, Vec::len);
     let widths: Vec<_> =

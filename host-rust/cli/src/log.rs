@@ -51,6 +51,8 @@ fn detail(event: &EventBody, body: &Value) -> String {
         }
         EventBody::Text(text) | EventBody::Thought(text) => text.delta.clone(),
         EventBody::ToolCall(call) => format!("{} ({})", call.title, call.status),
+        EventBody::Permission(asked) => format!("{} {}: {}", asked.id, asked.state, asked.title),
+        EventBody::Notice(notice) => notice.message.clone(),
         EventBody::TurnEnded(ended) => format!("{}{}", ended.outcome, because(&ended.reason)),
         EventBody::RunStarted(_) => String::new(),
         EventBody::RunEnded(run) if run.ended.is_empty() => run.reason.clone().unwrap_or_default(),

@@ -1,15 +1,15 @@
 //! `send` and `wait`, and printing a turn's reply as it arrives.
 
 use crate::args;
-use crate::output::{Output, status};
+use crate::output::{Output, one_line, status};
+use crate::permissions::{self, Scope};
 use anyhow::Result;
 use serde_json::json;
 use std::io::IsTerminal;
-use std::process::ExitCode;
 use std::time::Duration;
-use tenure::{Code, Command, Error, EventBody, Outcome, Route, Sent, Tenure};
+use tenure::{Code, Command, Error, EventBody, Outcome, PermissionState, Route, Sent, Tenure};
 
-pub async fn send(tenure: &Tenure, args: args::Send, out: Output) -> Result<ExitCode> {
+pub async fn send(tenure: &Tenure, args: args::Send, out: Output) -> Result<u8> {
     let session = tenure.get(&args.name).await?;
     let input = args.extras.input(crate::input::text(tenure, args.text)?)?.interrupt(args.interrupt);
     let sent = session.command(Command::Submit(input), args.key.as_deref()).await?;
@@ -21,21 +21,28 @@ pub async fn send(tenure: &Tenure, args: args::Send, out: Output) -> Result<Exit
         }
         Route::Unattended => "is queued, but no host is there to run it; start `tenure serve` or `tenure run`",
         Route::Blocked => "is queued, but the session is blocked; see `tenure show`",
+        Route::Occupied => "is queued, but the agent cannot take it yet; see `tenure show`",
         Route::Reviving => "is queued, and the session is being revived",
         Route::ParkCancelled => "is queued, and the session stays up instead of parking",
         _ => "is queued",
     };
     let line = format!("input {} {prospect}", receipt.id);
     if !args.waiting.wait {
-        return out.done(receipt, line).map(|()| ExitCode::SUCCESS);
+        return out.done(receipt, line).map(|()| 0);
     }
-    if receipt.route == Route::Unattended && !receipt.replayed {
+    if matches!(receipt.route, Route::Unattended | Route::Occupied) && !receipt.replayed {
         status(line);
     }
-    within(args.waiting.timeout, &format!("input {}", receipt.id), print(sent, out)).await
+    let (input, what) = (receipt.id, format!("input {}", receipt.id));
+    within(
+        args.waiting.timeout,
+        &what,
+        permissions::alongside(tenure, &session, Scope::Input(input), out, print(sent, out)),
+    )
+    .await
 }
 
-pub async fn wait(tenure: &Tenure, args: args::Wait, out: Output) -> Result<ExitCode> {
+pub async fn wait(tenure: &Tenure, args: args::Wait, out: Output) -> Result<u8> {
     let session = tenure.get(&args.name).await?;
     if let Some(input) = args.input {
         return within(args.timeout, &format!("input {input}"), print(session.sent(input), out)).await;
@@ -50,7 +57,7 @@ pub async fn wait(tenure: &Tenure, args: args::Wait, out: Output) -> Result<Exit
     }
     match info.blocked.clone().filter(|_| info.pending > 0) {
         Some(blocked) => Err(blocked.into()),
-        None => out.done(&info, format!("{} is {}", args.name, info.status)).map(|()| ExitCode::SUCCESS),
+        None => out.done(&info, format!("{} is {}", args.name, info.status)).map(|()| 0),
     }
 }
 
@@ -66,7 +73,7 @@ pub async fn within<T>(patience: Option<Duration>, what: &str, work: impl Future
 }
 
 /// Prints the reply to an input, and succeeds only if its turn completed.
-pub async fn print(mut sent: Sent, out: Output) -> Result<ExitCode> {
+pub async fn print(mut sent: Sent, out: Output) -> Result<u8> {
     let (receipt, mut printer) = (sent.receipt().clone(), Printer::new(out));
     while !out.json
         && let Some(event) = sent.next().await?
@@ -82,18 +89,19 @@ pub async fn print(mut sent: Sent, out: Output) -> Result<ExitCode> {
     } else if reply.uncertain {
         status(format!("input {} may or may not have reached the agent; settle it with `tenure resolve`", reply.input));
     }
-    Ok(if reply.outcome == Outcome::Completed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if reply.outcome == Outcome::Completed { 0 } else { 1 })
 }
 
 /// Prints replies on standard output, and what else a person should know of a turn on standard error.
 pub struct Printer {
     out: Output,
     in_line: bool,
+    shown_call: Option<String>,
 }
 
 impl Printer {
     pub fn new(out: Output) -> Self {
-        Self { out, in_line: false }
+        Self { out, in_line: false, shown_call: None }
     }
 
     pub async fn print(&mut self, event: &EventBody) -> Result<()> {
@@ -102,6 +110,19 @@ impl Printer {
                 self.in_line = !text.delta.ends_with('\n');
                 return self.out.stream(&text.delta).await;
             }
+            EventBody::ToolCall(call) if call.status == "failed" => Some(format!("failed: {}", one_line(&call.title))),
+            EventBody::ToolCall(call)
+                if self.shown_call.as_ref() != Some(&call.title) && std::io::stderr().is_terminal() =>
+            {
+                Some(format!("· {}", one_line(self.shown_call.insert(call.title.clone()))))
+            }
+            EventBody::Permission(asked)
+                if matches!(asked.state, PermissionState::Denied | PermissionState::Unanswered) =>
+            {
+                Some(format!("permission {}: {}", asked.state, one_line(&asked.title)))
+            }
+            EventBody::Permission(asked) if asked.state == PermissionState::Pending => None,
+            EventBody::Notice(notice) => Some(notice.message.clone()),
             EventBody::Truncated => Some("the reply is cut here, at the output_bytes limit".into()),
             EventBody::TurnEnded(ended) if ended.outcome == Outcome::Completed => None,
             EventBody::TurnEnded(ended) => {

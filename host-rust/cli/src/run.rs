@@ -3,25 +3,21 @@
 use crate::args::{self, millis};
 use crate::attend::{attend, farewell, is_busy};
 use crate::output::{Output, status};
-use crate::reply;
+use crate::permissions::{self, Scope};
 use crate::signals::Signals;
+use crate::{reply, terminal};
 use anyhow::Result;
 use std::io::{IsTerminal, Write};
-use std::process::ExitCode;
 
 use tenure::*;
 
-pub async fn run(tenure: &Tenure, args: args::Run, out: Output) -> Result<ExitCode> {
+pub async fn run(tenure: &Tenure, args: args::Run, out: Output) -> Result<u8> {
     let prompt = args.prompt.map(|text| args.extras.input(crate::input::text(tenure, text)?)).transpose()?;
     if let Some(prompt) = &prompt {
         tenure.check_input(&args.name, prompt.clone(), args.key.as_deref()).await?;
     }
     args.extras.input(String::new())?;
     let (recipe, before) = (SessionOptions::from(args.recipe), tenure.show(&args.name).await.ok());
-    if before.as_ref().is_some_and(|before| recipe.conversation.is_some() && before.conversation != recipe.conversation)
-    {
-        return Err(Error::at("conversation", "can be imported only into a new session").into());
-    }
     let mut signals = Signals::catch()?;
     let mut takeover =
         Takeover::default().mode(if args.after_turn { TakeoverMode::AfterTurn } else { TakeoverMode::StopTurn });
@@ -54,19 +50,26 @@ pub async fn run(tenure: &Tenure, args: args::Run, out: Output) -> Result<ExitCo
         amend(&held, &before, recipe.metadata).await?;
     }
     let code = match prompt {
-        Some(prompt) => signals.interruptible(once(&held, prompt, args.key.as_deref(), out)).await?,
+        Some(prompt) => {
+            let once = once(&held, prompt, args.key.as_deref(), out);
+            signals.interruptible(permissions::alongside(tenure, &held, Scope::All, out, once)).await?
+        }
+        None if !args.headless && terminal::suits(&held, out).await? => {
+            return terminal::attach(&held, &mut signals).await;
+        }
         None => {
             status(format!("owning {} at fence {}", args.name, held.fence()));
             let chat = (!args.headless).then_some(&args.extras);
             let Some(code) = attend(tenure, &held, chat, &mut signals, out).await? else {
-                return Ok(ExitCode::SUCCESS);
+                return Ok(0);
             };
             code
         }
     };
     if tenure.has_work().await? {
         status("finishing the work that this command is running");
-        signals.interruptible(async { Ok(tenure.drain().await?) }).await?;
+        let drained = permissions::alongside(tenure, &held, Scope::All, out, async { Ok(tenure.drain().await?) });
+        signals.interruptible(drained).await?;
     }
     Ok(code)
 }
@@ -77,9 +80,11 @@ async fn amend(held: &Held, before: &SessionInfo, metadata: Option<String>) -> R
         held.set_metadata(metadata).await?;
     }
     let now = held.info().await?;
-    for (what, changed) in
-        [("agent", before.agent.is_some() && now.agent != before.agent), ("working directory", now.cwd != before.cwd)]
-    {
+    let program = |info: &SessionInfo| info.agent.clone().map(|agent| (agent.name, agent.command));
+    for (what, changed) in [
+        ("agent", before.agent.is_some() && program(&now) != program(before)),
+        ("working directory", now.cwd != before.cwd),
+    ] {
         if changed {
             status(format!("the session's {what} is replaced"));
         }
@@ -133,7 +138,7 @@ async fn confirms(question: String) -> bool {
     matches!(answer.unwrap_or_default().trim().to_lowercase().as_str(), "y" | "yes")
 }
 
-async fn once(held: &Held, prompt: Input, key: Option<&str>, out: Output) -> Result<ExitCode> {
+async fn once(held: &Held, prompt: Input, key: Option<&str>, out: Output) -> Result<u8> {
     let sent = held.command(Command::Submit(prompt), key).await?;
     let input = sent.receipt().id;
     let left_pending = async {

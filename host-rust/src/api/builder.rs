@@ -4,7 +4,7 @@ use crate::config::{self, Config, Configured, variable};
 use crate::contract::{Context, Party, Setting};
 use crate::host::facts::Facts;
 use crate::host::{Host, OPENING_PATIENCE};
-use crate::run::{exec::Exec, function::Function};
+use crate::run::{acp::Acp, exec::Exec, function::Function, pty::Pty};
 use crate::store::liveness::Lives;
 use crate::store::sqlite::Sqlite;
 use crate::{Agent, BoxError, Error, Prepare, Result, Runtime, Storage, Tenure, Turn, os, store};
@@ -31,6 +31,8 @@ pub struct Builder {
     settings: BTreeMap<String, u64>,
     agents: BTreeMap<String, Configured>,
     runtimes: BTreeMap<String, Arc<dyn Runtime>>,
+    attended: bool,
+    command: Vec<String>,
     prepare: Option<Arc<dyn Prepare>>,
     wrap: Option<Wrap>,
     pub(crate) memory_bytes: usize,
@@ -47,7 +49,13 @@ impl Builder {
             reads_config: true,
             settings: BTreeMap::new(),
             agents: BTreeMap::new(),
-            runtimes: BTreeMap::from([("exec".into(), Arc::new(Exec) as _)]),
+            runtimes: BTreeMap::from([
+                ("acp".into(), Arc::new(Acp) as _),
+                ("exec".into(), Arc::new(Exec) as _),
+                ("pty".into(), Arc::new(Pty) as _),
+            ]),
+            attended: true,
+            command: vec!["tenure".into()],
             prepare: None,
             wrap: None,
             memory_bytes: 3 << 30,
@@ -109,6 +117,17 @@ impl Builder {
         self
     }
 
+    /// Whether the app can put an agent's request for permission to a person. By default it is taken to.
+    pub fn attended(self, attended: bool) -> Self {
+        Self { attended, ..self }
+    }
+
+    /// How to start the `tenure` command, whose MCP server gives agents the delegation tools. By default it is looked
+    /// for on `PATH`, and without it agents get no such tools.
+    pub fn command(self, command: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { command: command.into_iter().map(Into::into).collect(), ..self }
+    }
+
     /// Prepares the working directory of each child that this host is the first to start.
     pub fn prepare(self, hook: impl Prepare + 'static) -> Self {
         Self { prepare: Some(Arc::new(hook)), ..self }
@@ -152,6 +171,7 @@ impl Builder {
             settings: config.settings.into_iter().map(|(name, value)| Setting { name, value }).collect(),
             runtimes: self.runtimes.keys().cloned().collect(),
             prepares: self.prepare.is_some(),
+            attended: self.attended,
             capability: surrounding_capability(&folder),
         };
         let config = named.and_then(|file| std::path::absolute(file).ok());
@@ -161,6 +181,7 @@ impl Builder {
             config,
             agents,
             runtimes: self.runtimes,
+            command: self.command,
             prepare: self.prepare,
             memory_bytes: self.memory_bytes,
         };

@@ -2,7 +2,7 @@
 
 use crate::contract::exports;
 use crate::host::depart::is_over;
-use crate::{Hold, Ownership, Result, Session};
+use crate::{Code, Error, Hold, Ownership, Result, Session, Terminal};
 use std::ops::Deref;
 
 /// A session that this host owns and holds, and whose agent it runs. It yields to a takeover by itself.
@@ -18,6 +18,26 @@ pub struct Held {
 impl Held {
     pub(super) fn new(ownership: Ownership, hold: String) -> Self {
         Self { _hold: Hold::new(Session::clone(&ownership), hold), ownership }
+    }
+
+    /// Starts the agent now, without waiting for input. It returns before the agent is ready.
+    pub async fn revive(&self) -> Result<()> {
+        let mut changes = self.host.bell.subscribe(self.id());
+        loop {
+            match self.host.write(exports::REVIVE, (self.id().into(), self.fence())).await {
+                Err(error) if error.is(Code::RunEnding) => changes.changed().await,
+                revived => return revived,
+            }
+        }
+    }
+
+    /// Attaches to the terminal of the session's `pty` runs, in place of whoever was attached, and starts the agent.
+    pub async fn attach(&self, rows: u16, columns: u16) -> Result<Terminal> {
+        if self.info().await?.agent.is_none_or(|agent| agent.runtime != "pty") {
+            return Err(Error::at("session", "has no terminal, because its runtime is not pty"));
+        }
+        let terminal = Terminal::attach(self.seat.clone(), rows, columns)?;
+        self.revive().await.map(|()| terminal)
     }
 
     /// Interrupts any turn, ends the run and releases the session now, whatever other holds it has.

@@ -46,7 +46,7 @@ impl OwnOptions {
         Self::default()
     }
 
-    /// What to make the session with. If it exists, all but the metadata and the conversation still apply.
+    /// What to make the session with. If it exists, all but the metadata still apply.
     pub fn create(self, session: SessionOptions) -> Self {
         Self { session, ..self }
     }

@@ -119,6 +119,28 @@ impl Session {
         self.host.write(exports::RESOLVE, (self.id.clone(), input, resolution)).await
     }
 
+    /// The requests for permission that wait for an answer in it and its descendants, 256 at most.
+    pub async fn permissions(&self) -> Result<Vec<Permission>> {
+        self.host.read(exports::PENDING, (Some(self.id.clone()),)).await
+    }
+
+    /// Waits until `wanted` holds of those requests. Wrap the call in a timeout to bound the wait.
+    pub async fn wait_for_permissions(&self, wanted: impl Fn(&[Permission]) -> bool) -> Result<Vec<Permission>> {
+        let mut changes = self.host.bell.subscribe(&self.id);
+        loop {
+            let pending = self.permissions().await?;
+            if wanted(&pending) {
+                return Ok(pending);
+            }
+            changes.changed().await;
+        }
+    }
+
+    /// Allows or denies one of its own requests for permission.
+    pub async fn answer(&self, request: u64, allow: bool) -> Result<Permission> {
+        self.host.write(exports::ANSWER, (self.id.clone(), request, allow)).await
+    }
+
     /// Its events after a [`seq`](Event::seq); 0 for all of them.
     pub fn events(&self, after: u64) -> Events {
         Events::new(self.clone(), Source::Ledger, after)

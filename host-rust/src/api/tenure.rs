@@ -143,7 +143,17 @@ impl Tenure {
         self.0.host.setting(name)
     }
 
-    /// The configured recipes.
+    /// The requests for permission that wait for an answer anywhere in the project, 256 at most.
+    pub async fn permissions(&self) -> Result<Vec<Permission>> {
+        self.0.host.read(exports::PENDING, (None,)).await
+    }
+
+    /// The recipes that a name can choose: the configured ones, and then those that are built in.
+    pub async fn recipes(&self) -> Result<Vec<Agent>> {
+        self.0.host.read(exports::RECIPES, ()).await
+    }
+
+    /// The recipes of the configuration and the builder, as they were given.
     pub fn agents(&self) -> Vec<Agent> {
         self.0.host.facts.recipes()
     }

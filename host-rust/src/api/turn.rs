@@ -4,6 +4,7 @@ use crate::contract::{Caller, Delivery, Fenced, Finish, Observation, Observation
 use crate::error::lock;
 use crate::host::seat::Seat;
 use crate::*;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -26,6 +27,7 @@ struct Shared {
     seat: Arc<Seat>,
     delivery: Delivery,
     buffer: Mutex<Buffer>,
+    questions: AtomicU64,
     /// Held while output is being committed, so that chunks arrive in order.
     reporting: tokio::sync::Mutex<()>,
 }
@@ -49,6 +51,7 @@ impl Turn {
             seat,
             delivery,
             buffer: Mutex::default(),
+            questions: AtomicU64::new(0),
             reporting: Default::default(),
         };
         Self { shared: Arc::new(shared), session, ends_on_drop: false }
@@ -109,12 +112,21 @@ impl Turn {
 
     /// For a runtime: all of the input has been written.
     pub fn submitted(&self) {
-        self.shared.add(|buffer| buffer.marks.push(Observation::Submitted));
+        self.mark(Observation::Submitted);
+    }
+
+    pub(crate) fn mark(&self, seen: Observation) {
+        self.shared.add(|buffer| buffer.marks.push(seen));
+    }
+
+    /// Returns once all that was marked and said so far is stored.
+    pub(crate) async fn flush(&self) {
+        self.shared.flush().await;
     }
 
     /// For a runtime: the agent has confirmed that it has the input.
     pub fn acknowledge(&self) {
-        self.shared.add(|buffer| buffer.marks.push(Observation::Acknowledged));
+        self.mark(Observation::Acknowledged);
     }
 
     /// Streams text into the reply. It is committed within about 50 ms.
@@ -137,6 +149,24 @@ impl Turn {
     /// Records what the turn has used.
     pub async fn usage(&self, usage: UsageEvent) -> Result<()> {
         self.output(EventBody::Usage(usage), 0).await
+    }
+
+    /// Asks for a permission, and waits for the session's policy or for anyone to answer. False unless it is allowed.
+    pub async fn ask(&self, question: Question) -> Result<bool> {
+        let (host, Delivery { session, fence, turn, .. }) = (&self.shared.host, &self.shared.delivery);
+        let number = self.shared.questions.fetch_add(1, Ordering::Relaxed) + 1;
+        let (asking, mut changes) = ((session.clone(), *fence, *turn, number, question), host.bell.subscribe(session));
+        // Whoever answers should have seen what led to the question.
+        self.shared.flush().await;
+        let mut request = host.insist(exports::ASK, asking.clone()).await?;
+        while request.state == PermissionState::Pending {
+            changes.changed().await;
+            match host.read(exports::ASK, asking.clone()).await {
+                Err(error) if crate::engine::is_storage_failure(&error) => {}
+                read => request = read?,
+            }
+        }
+        Ok(request.state == PermissionState::Allowed)
     }
 
     async fn stream(&self, mut text: &str, kind: fn(TextEvent) -> EventBody) -> Result<()> {

@@ -15,6 +15,23 @@ impl Agent {
     pub fn exec(command: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::default().runtime("exec").command(command)
     }
+
+    /// Starts `command` once for each run, and speaks the Agent Client Protocol with it.
+    pub fn acp(command: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::default().runtime("acp").command(command)
+    }
+
+    /// Starts `command` once for each run, in a terminal of its own.
+    pub fn pty(command: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::default().runtime("pty").command(command)
+    }
+}
+
+impl Question {
+    /// `kind` is what the agent wants to do: `read`, `edit`, `execute`, `other` and so on.
+    pub fn new(title: impl Into<String>, kind: impl Into<String>) -> Self {
+        Self::default().title(title).kind(kind)
+    }
 }
 
 impl From<Agent> for AgentChoice {
@@ -145,7 +162,19 @@ macro_rules! display_as_json {
     )*};
 }
 
-display_as_json!(Status, Outcome, Evidence, HandoffStage, CommandState, Route, TaskOutcome, ChildState, Resolution);
+display_as_json!(
+    Status,
+    Outcome,
+    Evidence,
+    HandoffStage,
+    CommandState,
+    Route,
+    TaskOutcome,
+    ChildState,
+    Resolution,
+    PermissionPolicy,
+    PermissionState
+);
 
 impl From<Code> for Error {
     fn from(code: Code) -> Self {

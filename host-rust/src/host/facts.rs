@@ -15,6 +15,8 @@ pub struct Facts {
     pub config: Option<PathBuf>,
     pub agents: BTreeMap<String, Configured>,
     pub runtimes: BTreeMap<String, Arc<dyn Runtime>>,
+    /// How to start the `tenure` command.
+    pub command: Vec<String>,
     pub prepare: Option<Arc<dyn Prepare>>,
     /// The most memory that the component may use.
     pub memory_bytes: usize,
@@ -38,9 +40,14 @@ impl Facts {
         Some(&self.agents.get(agent.name.as_ref()?)?.env)
     }
 
-    pub fn has_program(&self, agent: &Agent, cwd: &str) -> bool {
+    /// Where a program is, as the agent's own `PATH` finds it.
+    pub fn locate(&self, program: &str, agent: &Agent, cwd: &str) -> Option<PathBuf> {
         let configured = self.env_of(agent).and_then(|env| env.get("PATH")).map(Into::into);
         let path = configured.or_else(|| std::env::var_os("PATH")).unwrap_or_else(|| "/bin:/usr/bin".into());
-        agent.command.first().is_some_and(|program| which::which_in(program, Some(path), cwd).is_ok())
+        which::which_in(program, Some(path), cwd).ok()
+    }
+
+    pub fn has_program(&self, agent: &Agent, cwd: &str) -> bool {
+        agent.command.first().is_some_and(|program| self.locate(program, agent, cwd).is_some())
     }
 }

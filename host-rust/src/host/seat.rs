@@ -3,7 +3,8 @@
 use crate::Hooks;
 use crate::contract::{Delivery, Driver, Offer, Party, Release};
 use crate::error::lock;
-use std::sync::{Arc, Mutex};
+use crate::run::pty::console::Console;
+use std::sync::{Arc, Mutex, OnceLock};
 use tokio::sync::{oneshot, watch};
 
 pub struct Seat {
@@ -16,6 +17,7 @@ pub struct Seat {
     /// Held while the app saves and departs.
     pub departing: tokio::sync::Mutex<()>,
     waiter: Mutex<Waiter>,
+    console: OnceLock<Arc<Console>>,
 }
 
 #[derive(Clone)]
@@ -57,7 +59,12 @@ impl Seat {
             hooks: Mutex::default(),
             departing: Default::default(),
             waiter: Mutex::default(),
+            console: OnceLock::new(),
         }
+    }
+
+    pub fn console(&self) -> &Arc<Console> {
+        self.console.get_or_init(Arc::default)
     }
 
     pub fn end(&self, release: Option<Release>) {

@@ -4,10 +4,13 @@ mod files;
 mod lock;
 mod process;
 mod shared;
+mod terminal;
 
 pub use files::{create_private_folder, create_whole, machine, private_local_folder, remote_file_system, user};
 pub use lock::{LockFile, Mode, Unforked};
 pub use process::{
-    Identity, Supervisor, boot_id, close_for_writing, end_marked, poke_fifo, spawn_supervisor, unread_bytes,
+    Identity, Pipes, Streams, Supervisor, boot_id, close_for_writing, end_marked, listen_on_fifo, open_files,
+    poke_fifo, spawn_supervisor, unread_bytes,
 };
 pub use shared::SharedWords;
+pub use terminal::PseudoTerminal;

@@ -9,7 +9,6 @@ use std::io::{self, Write};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::OnceLock;
 use tokio::net::{UnixStream, unix::pipe};
 use tokio::process::{Child, Command};
@@ -20,9 +19,33 @@ pub struct Supervisor {
     pub child: Child,
     /// The supervisor ends its tree when this closes.
     pub control: Unforked<UnixStream>,
+}
+
+/// The agent's standard streams.
+pub struct Streams {
+    pub(super) standard: [OwnedFd; 3],
+    /// The supervisor keeps it open, so that the agent's input does not end when its host dies.
+    pub(super) kept: OwnedFd,
+}
+
+/// The host's ends of them.
+pub struct Pipes {
     pub stdin: pipe::Sender,
     pub stdout: pipe::Receiver,
     pub stderr: pipe::Receiver,
+}
+
+impl Streams {
+    pub fn piped() -> io::Result<(Self, Pipes)> {
+        let ((input, stdin), (stdout, output), (stderr, errors)) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let streams = Self { standard: [input.into(), output.into(), errors.into()], kept: stdin.try_clone()?.into() };
+        let pipes = Pipes {
+            stdin: pipe::Sender::from_owned_fd(stdin.into())?,
+            stdout: pipe::Receiver::from_owned_fd(stdout.into())?,
+            stderr: pipe::Receiver::from_owned_fd(stderr.into())?,
+        };
+        Ok((streams, pipes))
+    }
 }
 
 /// The supervisor runs from memory, so nothing has to be installed. Where that is forbidden it runs from `folder`.
@@ -47,16 +70,16 @@ fn executable(folder: &Path) -> io::Result<PathBuf> {
 }
 
 /// `prepare` sets the directory and the environment, which the agent inherits.
-pub fn spawn_supervisor(folder: &Path, prepare: impl FnOnce(&mut Command)) -> io::Result<Supervisor> {
+pub fn spawn_supervisor(folder: &Path, streams: Streams, prepare: impl FnOnce(&mut Command)) -> io::Result<Supervisor> {
     let (control, theirs) = std::os::unix::net::UnixStream::pair()?;
     control.set_nonblocking(true)?;
     let control = Unforked::new(UnixStream::from_std(control)?);
-    let ((input, stdin), (stdout, output), (stderr, errors)) = (io::pipe()?, io::pipe()?, io::pipe()?);
-    let inherited = [theirs.as_raw_fd(), stdin.as_raw_fd()];
+    let Streams { standard: [input, output, errors], kept } = streams;
+    let inherited = [theirs.as_raw_fd(), kept.as_raw_fd()];
     let mut command = Command::new(executable(folder)?);
     // The agent's command is not among the arguments, so that `pkill -f` aimed at the agent spares its supervisor.
     command.arg0("run-supervisor").args(inherited.map(|fd| fd.to_string()));
-    command.stdin(Stdio::from(input)).stdout(output).stderr(errors);
+    command.stdin(input).stdout(output).stderr(errors);
     prepare(&mut command);
     // SAFETY: `fcntl` may be called between fork and exec, and both descriptors are open until the spawn returns.
     unsafe {
@@ -64,13 +87,31 @@ pub fn spawn_supervisor(folder: &Path, prepare: impl FnOnce(&mut Command)) -> io
             Ok(inherited.iter().try_for_each(|fd| fcntl_setfd(BorrowedFd::borrow_raw(*fd), FdFlags::empty()))?)
         });
     }
-    Ok(Supervisor {
-        child: command.spawn()?,
-        control,
-        stdin: pipe::Sender::from_owned_fd(OwnedFd::from(stdin))?,
-        stdout: pipe::Receiver::from_owned_fd(OwnedFd::from(stdout))?,
-        stderr: pipe::Receiver::from_owned_fd(OwnedFd::from(stderr))?,
-    })
+    Ok(Supervisor { child: command.spawn()?, control })
+}
+
+/// The files that a process's descendants have open.
+pub fn open_files(root: u32) -> Vec<PathBuf> {
+    let entries = |folder: String| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let parent = |pid: u32| {
+        fs::read_to_string(format!("/proc/{pid}/stat")).ok()?.rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()
+    };
+    let pids = entries("/proc".into()).filter_map(|folder| folder.file_name()?.to_str()?.parse().ok());
+    let mut others: Vec<(u32, u32)> = pids.filter_map(|pid| Some((pid, parent(pid)?))).collect();
+    let (mut unread, mut files) = (vec![root], Vec::new());
+    while let Some(next) = unread.pop() {
+        for (pid, _) in others.extract_if(.., |(_, parent)| *parent == next) {
+            files.extend(entries(format!("/proc/{pid}/fd")).filter_map(|link| fs::read_link(link).ok()));
+            unread.push(pid);
+        }
+    }
+    files
+}
+
+/// Makes a FIFO and opens it, for writing too, so that it does not end when a writer closes it.
+pub fn listen_on_fifo(path: &Path) -> io::Result<pipe::Receiver> {
+    rustix::fs::mkfifoat(rustix::fs::CWD, path, Mode::RUSR | Mode::WUSR)?;
+    pipe::OpenOptions::new().read_write(true).open_receiver(path)
 }
 
 /// The other end reads the end of the stream, and can still answer.

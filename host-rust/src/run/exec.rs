@@ -1,13 +1,9 @@
 //! The `exec` runtime: the command starts once for each turn, reads the input and writes the reply.
 
-use crate::{Launch, Part, Process, Result, Run, Runtime, Turn, TurnEnd, os};
+use super::pipe::{Reader, Tail};
+use crate::{Idle, Launch, Part, Process, Result, Run, Runtime, Turn, TurnEnd};
 use async_trait::async_trait;
 use tokio::io::AsyncWriteExt;
-use tokio::net::unix::pipe;
-
-const READ_BYTES: usize = 64 << 10;
-/// How much of the end of standard error a failure report quotes.
-const STDERR_BYTES: usize = 2048;
 
 pub struct Exec;
 
@@ -54,20 +50,21 @@ impl Run for ExecRun {
             tokio::join!(feed, stop);
             std::future::pending().await
         };
-        let complaints = tokio::select! {
-            (_, complaints) = async { tokio::join!(relay(process, stdout, turn), tail(process, stderr)) } => complaints,
+        let (tail, stdout, stderr) = (Tail::default(), Reader::new(process, stdout), Reader::new(process, stderr));
+        let exit = tokio::select! {
+            (.., exit) = async { tokio::join!(relay(stdout, turn), tail.follow(stderr), process.wait()) } => exit,
             never = feed_and_stop => never,
         };
-        match process.wait().await {
+        match exit {
             Some(Ok(())) => TurnEnd::Completed,
-            Some(Err(cause)) if complaints.is_empty() => TurnEnd::Failed(cause),
-            Some(Err(cause)) => TurnEnd::Failed(format!("{cause}: {complaints}")),
+            Some(Err(cause)) => TurnEnd::Failed(tail.explain(cause)),
             None => TurnEnd::Lost("its supervisor was killed".into()),
         }
     }
 
-    async fn ended(&mut self) {
+    async fn idle(&mut self) -> Idle {
         self.process.wait().await;
+        Idle::Ended(None)
     }
 }
 
@@ -86,37 +83,8 @@ fn input_bytes(parts: &[Part]) -> Vec<u8> {
     input.into_bytes()
 }
 
-/// Reads one of the agent's pipes until the tree is gone. A descendant that was left alive may keep the pipe open, so
-/// after that only what was already in it is read.
-struct Reader<'a> {
-    process: &'a Process,
-    pipe: pipe::Receiver,
-    left_after_exit: Option<usize>,
-}
-
-impl Reader<'_> {
-    async fn read(&mut self, buffer: &mut Vec<u8>) -> bool {
-        buffer.reserve(READ_BYTES);
-        while self.left_after_exit.is_none() {
-            tokio::select! {
-                biased;
-                _ = self.process.wait() => self.left_after_exit = Some(os::unread_bytes(&self.pipe)),
-                _ = self.pipe.readable() => match self.pipe.try_read_buf(buffer) {
-                    Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
-                    Ok(1..) => return true,
-                    _ => _ = self.process.wait().await,
-                },
-            }
-        }
-        let Some(left) = self.left_after_exit.filter(|left| *left > 0) else { return false };
-        let read = tokio::io::AsyncReadExt::read_buf(&mut self.pipe, buffer).await.unwrap_or(0);
-        self.left_after_exit = Some(left.saturating_sub(read));
-        read > 0
-    }
-}
-
-async fn relay(process: &Process, pipe: pipe::Receiver, turn: &Turn) {
-    let (mut reader, mut bytes) = (Reader { process, pipe, left_after_exit: None }, Vec::new());
+async fn relay(mut reader: Reader, turn: &Turn) {
+    let mut bytes = Vec::new();
     while reader.read(&mut bytes).await {
         let whole = whole_characters(&bytes);
         // If the turn is over, the output is still read, so that the agent is not left blocked on it.
@@ -125,15 +93,6 @@ async fn relay(process: &Process, pipe: pipe::Receiver, turn: &Turn) {
         tokio::task::yield_now().await;
     }
     let _ = turn.say(String::from_utf8_lossy(&bytes)).await;
-}
-
-async fn tail(process: &Process, pipe: pipe::Receiver) -> String {
-    let (mut reader, mut bytes) = (Reader { process, pipe, left_after_exit: None }, Vec::new());
-    while reader.read(&mut bytes).await {
-        bytes.drain(..bytes.len().saturating_sub(STDERR_BYTES));
-        tokio::task::yield_now().await;
-    }
-    String::from_utf8_lossy(&bytes).trim().into()
 }
 
 /// How many bytes can be decoded without cutting a character that the next read may complete.

@@ -22,6 +22,7 @@ const OUTER_MARKERS: &[&str] = &[
     "CODEX_SANDBOX_NETWORK_DISABLED",
     "CODEX_THREAD_ID",
     "GEMINI_CLI",
+    "TENURE_HOOKS",
 ];
 
 /// One run that is being started.
@@ -41,9 +42,11 @@ pub struct Process {
     /// The agent's standard error.
     pub stderr: Option<pipe::Receiver>,
     tree: Arc<Tree>,
+    /// The supervisor's.
+    pub(super) pid: u32,
 }
 
-fn failed(cause: impl std::fmt::Display) -> Error {
+pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::StartFailed, cause.to_string())
 }
 
@@ -73,6 +76,15 @@ impl Launch {
         &self.capability
     }
 
+    pub(super) fn share(&self) -> Self {
+        Self {
+            host: self.host.clone(),
+            spawn: self.spawn.clone(),
+            capability: self.capability.clone(),
+            tree: self.tree.clone(),
+        }
+    }
+
     pub(super) fn observations(&self, turn: Option<u64>, seen: Vec<Observation>) -> Observations {
         let Spawn { session, fence, run, .. } = &self.spawn;
         Observations { session: session.clone(), fence: *fence, run: Some(run.clone()), turn, seen }
@@ -84,14 +96,21 @@ impl Launch {
 
     /// Starts the run's supervisor and records it. The agent starts on [`Process::start`]. A run has one.
     pub async fn supervise(&self) -> Result<Process> {
+        let (streams, os::Pipes { stdin, stdout, stderr }) = os::Streams::piped().map_err(failed)?;
+        let process = self.supervise_on(streams, Vec::new()).await?;
+        Ok(Process { stdin: Some(stdin), stdout: Some(stdout), stderr: Some(stderr), ..process })
+    }
+
+    /// `defaults` are variables that the agent's configuration may replace.
+    pub(super) async fn supervise_on(&self, streams: os::Streams, defaults: Vec<(&str, OsString)>) -> Result<Process> {
         let (host, run) = (&self.host, &self.spawn.run);
         let (folder, environment) = (host.lives.runs_folder(), self.environment()?);
         os::create_private_folder(folder).map_err(failed)?;
-        let supervisor = os::spawn_supervisor(folder, |command| {
+        let supervisor = os::spawn_supervisor(folder, streams, |command| {
             OUTER_MARKERS.iter().for_each(|name| _ = command.env_remove(name));
-            command.current_dir(self.cwd()).envs(environment);
+            command.current_dir(self.cwd()).envs(defaults).envs(environment);
         });
-        let os::Supervisor { child, control, stdin, stdout, stderr } =
+        let os::Supervisor { child, control } =
             supervisor.map_err(|error| failed(format!("its supervisor did not start: {error}")))?;
         let pid = child.id().unwrap_or(0);
         let (tree, id) = (Arc::new(Tree::new(child, control)), host.lives.identify(run, pid));
@@ -108,10 +127,10 @@ impl Launch {
         }
         // This commit is fenced. A host that lost the session meanwhile is refused, and so starts no agent.
         self.report(Observation::Supervised(id)).await?;
-        Ok(Process { stdin: Some(stdin), stdout: Some(stdout), stderr: Some(stderr), tree })
+        Ok(Process { stdin: None, stdout: None, stderr: None, tree, pid })
     }
 
-    fn environment(&self) -> Result<Vec<(String, OsString)>> {
+    pub(super) fn environment(&self) -> Result<Vec<(String, OsString)>> {
         let facts = &self.host.facts;
         let configured = facts.env_of(self.agent()).cloned().unwrap_or_default();
         let is_missing = |name: &&String| !configured.contains_key(*name) && std::env::var_os(name).is_none();
@@ -136,6 +155,11 @@ impl Launch {
 }
 
 impl Process {
+    /// The same tree, without its pipes.
+    pub(super) fn share(&self) -> Self {
+        Self { stdin: None, stdout: None, stderr: None, tree: self.tree.clone(), pid: self.pid }
+    }
+
     /// Starts the agent. After an error, it is certain that it never ran.
     pub async fn start(&self, command: &[String]) -> Result<()> {
         let words: Vec<&OsStr> = ["start".as_ref()].into_iter().chain(command.iter().map(AsRef::as_ref)).collect();

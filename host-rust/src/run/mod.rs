@@ -1,10 +1,15 @@
 //! Driving agents: the traits that a runtime implements, and the runtimes that are built in.
 
+pub mod acp;
 pub mod exec;
 pub mod function;
 pub mod launch;
+mod pipe;
+pub mod pty;
+pub mod servers;
 pub mod task;
 mod tree;
+mod turns;
 pub mod workspace;
 
 use crate::{Error, Launch, Result, Turn};
@@ -31,8 +36,8 @@ pub trait Run: Send {
     /// Delivers the turn's input and streams the reply into it. Return soon after [`Turn::stopping`] does.
     async fn turn(&mut self, turn: &Turn) -> TurnEnd;
 
-    /// Returns when the agent has ended by itself. It is polled between turns, and may be cancelled.
-    async fn ended(&mut self) {
+    /// Returns when something happens between turns. The call may be cancelled, and must lose nothing then.
+    async fn idle(&mut self) -> Idle {
         std::future::pending().await
     }
 
@@ -52,4 +57,32 @@ pub enum TurnEnd {
     Undelivered(Error),
     /// The agent is gone, and may or may not have had the input.
     Lost(String),
+    /// As [`Idle::Occupied`]. Nothing of the input was written, and it waits until the run is available.
+    Occupied {
+        /// For people.
+        reason: String,
+        /// Whether a person can see the agent.
+        watched: bool,
+    },
+    /// The agent goes on, and there is no evidence of whether it had the input.
+    Unconfirmed(String),
+}
+
+/// What a runtime saw between turns.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Idle {
+    /// The agent has ended by itself, for this cause if it failed.
+    Ended(Option<Error>),
+    /// It cannot take input for now.
+    Occupied {
+        /// For people.
+        reason: String,
+        /// Whether a person can see the agent. If not, the run is replaced after the `start_timeout_ms` setting.
+        watched: bool,
+    },
+    /// It can take input again.
+    Available,
+    /// A person gave the agent this prompt directly. [`Run::turn`] is called next, to follow that turn.
+    Prompted(String),
 }

@@ -1,6 +1,6 @@
 //! The task that sees one run through, from its spawn to the report of its exit.
 
-use super::{Run, TurnEnd, workspace};
+use super::{Run, turns, workspace};
 use crate::contract::*;
 use crate::error::lock;
 use crate::host::Host;
@@ -70,7 +70,7 @@ pub fn stop(host: &Arc<Host>, Stop { session, run, tree }: Stop) {
 }
 
 /// The last word on a turn, which is reported with the run's exit so that no further input is claimed for it.
-type LastTurn = Arc<Mutex<Option<(Turn, Vec<Observation>)>>>;
+pub type LastTurn = Arc<Mutex<Option<(Turn, Vec<Observation>)>>>;
 
 async fn live(
     host: Arc<Host>,
@@ -133,7 +133,7 @@ async fn work(
     let outcome = tokio::select! {
         biased;
         () = &mut told_to_stop => Ok(()),
-        outcome = take_turns(&launch, &mut *run, &mut inputs, last) => outcome,
+        outcome = turns::take(&launch, &mut *run, &mut inputs, last) => outcome,
     };
     inputs.close();
     if let Ok(delivery) = inputs.try_recv() {
@@ -156,46 +156,4 @@ async fn start(launch: &mut Launch) -> Result<Box<dyn Run>> {
     }
     let runtime = launch.host.facts.runtimes.get(&launch.agent().runtime).ok_or(Code::AgentNotFound)?;
     runtime.start(launch).await
-}
-
-async fn take_turns(
-    launch: &Launch,
-    run: &mut dyn Run,
-    inputs: &mut mpsc::Receiver<Delivery>,
-    last: &LastTurn,
-) -> Result<()> {
-    let host = &launch.host;
-    launch.report(Observation::Ready(run.conversation())).await?;
-    loop {
-        let delivery = tokio::select! {
-            biased;
-            () = run.ended() => None,
-            delivery = inputs.recv() => delivery,
-        };
-        let Some(delivery) = delivery else { return Ok(()) };
-        let seat = host.seat(&delivery.session, delivery.fence).ok_or(Code::StaleFence)?;
-        let turn = Turn::delivered(Session::inside(host, &delivery.session), seat, delivery);
-        *lock(last) = Some((turn.share(), Vec::new()));
-        let finished = |outcome, reason| Observation::Finished(Finish { outcome, reason });
-        let end = match run.turn(&turn).await {
-            TurnEnd::Completed => finished(Outcome::Completed, None),
-            TurnEnd::Failed(reason) => finished(Outcome::Failed, Some(reason)),
-            TurnEnd::Undelivered(cause) => Observation::Undelivered(Some(cause)),
-            TurnEnd::Lost(reason) => return Err(Error::new(Code::StartFailed, reason)),
-        };
-        *lock(last) = Some((turn.share(), vec![end.clone()]));
-        let is_over = tokio::select! {
-            biased;
-            () = run.ended() => true,
-            () = std::future::ready(()) => false,
-        };
-        if is_over {
-            return Ok(());
-        }
-        let mut seen = turn.take_unreported().await;
-        seen.push(end);
-        *lock(last) = Some((turn.share(), seen.clone()));
-        host.insist(exports::REPORT, (launch.observations(Some(turn.number()), seen),)).await?;
-        lock(last).take();
-    }
 }

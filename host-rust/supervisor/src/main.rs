@@ -13,7 +13,7 @@ mod tree;
 
 use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::net::UnixStream;
@@ -183,7 +183,11 @@ fn start(command: &[OsString], events: Sender<Event>) -> io::Result<u32> {
     })?;
     let mut agent = Command::new(program);
     // In a group of its own, so that the agent's `kill 0` does not reach its supervisor.
-    agent.args(arguments).process_group(0);
+    if io::stdin().is_terminal() {
+        sys::give_terminal(agent.args(arguments));
+    } else {
+        agent.args(arguments).process_group(0);
+    }
     let pid = sys::spawn_tied(&mut agent)?;
     let _ = spawned.send(pid);
     sys::close_stdio();

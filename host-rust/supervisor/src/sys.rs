@@ -26,6 +26,7 @@ const PR_SET_PDEATHSIG: c_int = 1;
 const PR_SET_NAME: c_int = 15;
 const PR_SET_CHILD_SUBREAPER: c_int = 36;
 const SYS_PIDFD_SEND_SIGNAL: c_long = 424;
+const TIOCSCTTY: c_long = 0x540e;
 const ESRCH: c_int = 3;
 const ECHILD: c_int = 10;
 /// WNOHANG, WEXITED and WNOWAIT: look without waiting or reaping.
@@ -44,6 +45,7 @@ struct Flock {
 
 unsafe extern "C" {
     fn fcntl(fd: c_int, command: c_int, ...) -> c_int;
+    fn ioctl(fd: c_int, request: c_long, ...) -> c_int;
     fn prctl(option: c_int, ...) -> c_int;
     fn syscall(number: c_long, ...) -> c_long;
     fn mkfifo(path: *const c_char, mode: u32) -> c_int;
@@ -109,6 +111,12 @@ pub fn spawn_tied(command: &mut Command) -> io::Result<u32> {
     // SAFETY: `prctl` may be called between fork and exec.
     unsafe { command.pre_exec(|| checked(prctl(PR_SET_PDEATHSIG, c_long::from(SIGKILL))).map(drop)) };
     command.spawn().map(|child| child.id())
+}
+
+/// Has a child lead a session of its own, with its standard input as the controlling terminal.
+pub fn give_terminal(command: &mut Command) {
+    // SAFETY: `setsid` and `ioctl` may be called between fork and exec.
+    unsafe { command.pre_exec(|| checked(setsid()).and_then(|_| checked(ioctl(0, TIOCSCTTY, 0))).map(drop)) };
 }
 
 /// Gives up the agent's pipes, so that they close when the agent's tree has closed them.

@@ -1,0 +1,52 @@
+//! The end of a session's context as text, for an agent that has no other way to get it.
+
+use super::{decode, read};
+use crate::contract::*;
+use crate::error::Result;
+use crate::session::Session;
+use crate::store::{Tx, keys};
+
+const EVENTS_READ: usize = 8192;
+const OPENING: &str = "This continues an earlier conversation, whose record follows.\n<earlier>";
+const CLOSING: &str = "\n</earlier>\nThe next message:\n\n";
+
+/// At most `context_bytes` of what the session inherited. Nothing, if that holds no words.
+pub fn of_inherited(tx: &mut Tx, session: &Session) -> Result<Option<String>> {
+    let (limit, mut pieces, mut size, mut read) = (tx.settings.context_bytes as usize, Vec::new(), 0, 0);
+    'all: for segment in read::segments(tx, session, 0)?.into_iter().filter(|segment| segment.session != session.id) {
+        let (prefix, mut before) = (keys::events(&segment.session), segment.through + 1);
+        while before > segment.from + 1 {
+            let rows = tx.scan_back(&prefix, Some(&keys::at(&prefix, before)), 64);
+            before = rows.last().and_then(|row| keys::parse_number(row.id())).unwrap_or(0);
+            for row in rows {
+                let body = decode(&segment.session, &row)?.body;
+                let (is_summary, piece) = (matches!(body, EventBody::Summary(_)), words_of(body));
+                (size, read) = (size + piece.len(), read + 1);
+                pieces.push(piece);
+                if is_summary || size >= limit || read == EVENTS_READ {
+                    break 'all;
+                }
+            }
+        }
+    }
+    let text: String = pieces.into_iter().rev().collect();
+    let kept = &text[text.ceil_char_boundary(size.saturating_sub(limit))..];
+    Ok((size > 0).then(|| [OPENING, kept, CLOSING].concat()))
+}
+
+fn words_of(body: EventBody) -> String {
+    match body {
+        EventBody::Summary(summary) => format!("\nSummary: {}", summary.text),
+        EventBody::Text(text) => text.delta,
+        EventBody::TurnStarted(started) => {
+            let words = started.parts.into_iter().map(|part| match part {
+                // The events that an earlier recap was made from are read too.
+                Part::Text(text) if text.starts_with(OPENING) => String::new(),
+                Part::Text(text) => text,
+                Part::Image(file) | Part::File(file) => format!(" [{}] ", file.path),
+            });
+            format!("\nUser: {}\nAgent: ", words.collect::<String>().trim_end())
+        }
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,126 @@
+//! The vendor conversation that a session's runs are in.
+
+use crate::agent::{ACP, PTY};
+use crate::contract::*;
+use crate::error::{Code, Result};
+use crate::ledger;
+use crate::session::{self, Content, Conversation, Inheritance, Session};
+use crate::store::{Tx, keys};
+use crate::validate::quote;
+
+impl Conversation {
+    /// Agents cannot load a conversation that was never prompted, and nothing is lost with one.
+    pub fn to_resume(&self) -> Option<&str> {
+        self.id.as_deref().filter(|_| self.content != Content::Empty)
+    }
+}
+
+fn change<T>(tx: &mut Tx, session: &Session, change: impl FnOnce(&mut Conversation) -> T) -> Result<T> {
+    let mut recipe = session::recipe(tx, &session.id)?;
+    let before = recipe.conversation.clone();
+    let answer = change(&mut recipe.conversation);
+    if recipe.conversation != before {
+        tx.put(&keys::recipe(&session.id), &recipe);
+    }
+    Ok(answer)
+}
+
+/// The conversation for the agent to copy. An agent copies all of one, so its session must not have moved on.
+pub fn to_fork(tx: &mut Tx, session: &Session, own: &Conversation) -> Option<String> {
+    let Some(Inheritance::Forkable { conversation, turns }) = &own.inheritance else { return None };
+    let source = session::load(tx, &session.base.as_ref()?.session).ok()??;
+    (source.turns == *turns && own.to_resume().is_none()).then(|| conversation.clone())
+}
+
+/// False if the source took a turn while it was being copied, so that the copy may hold too much.
+pub fn forked(tx: &mut Tx, session: &Session) -> Result<bool> {
+    let own = session::recipe(tx, &session.id)?.conversation;
+    let exact = own.inheritance == Some(Inheritance::Forked) || to_fork(tx, session, &own).is_some();
+    change(tx, session, |own| {
+        (own.inheritance, own.imported) = (Some(if exact { Inheritance::Forked } else { Inheritance::Recap }), exact);
+        exact
+    })
+}
+
+/// A copy that was never prompted is not resumed, so a later run has to be told the history.
+pub fn before_run(tx: &mut Tx, session: &Session) -> Result<()> {
+    change(tx, session, |own| {
+        if own.inheritance == Some(Inheritance::Forked) && own.to_resume().is_none() {
+            (own.inheritance, own.imported) = (Some(Inheritance::Recap), false);
+        }
+    })
+}
+
+/// Accepts a run only in the conversation that it was asked to resume. Gives the cause if it is in another.
+pub fn entered(tx: &mut Tx, session: &Session, reported: Option<String>) -> Result<Option<Error>> {
+    change(tx, session, |own| match (own.to_resume(), reported) {
+        (Some(saved), Some(reported)) if saved != reported => Some(Code::ResumeFailed.error(format!(
+            "the agent resumed {} in place of {}",
+            quote(&reported),
+            quote(saved)
+        ))),
+        (None, reported) => {
+            (own.id, own.content) = (reported, Content::Empty);
+            None
+        }
+        _ => None,
+    })
+}
+
+/// A terminal program names its conversation once it is prompted, and a person can move it to another.
+pub fn identified(tx: &mut Tx, session: &mut Session, id: String) -> Result<()> {
+    let left = change(tx, session, |own| {
+        let left = own.to_resume().filter(|old| *old != id).map(quote);
+        if own.to_resume() != Some(&id) {
+            (own.id, own.content, own.imported) = (Some(id.clone()), Content::Doubtful, left.is_some());
+        }
+        left
+    })?;
+    let Some(left) = left else { return Ok(()) };
+    ledger::notice(
+        tx,
+        session,
+        "conversation_changed",
+        format!("the agent left conversation {left} for {}", quote(&id)),
+    )
+}
+
+/// Notes that an input is on its way, and gives any history that has to go before it.
+pub fn claim(tx: &mut Tx, session: &mut Session) -> Result<Option<String>> {
+    let mut recipe = session::recipe(tx, &session.id)?;
+    if recipe.conversation.id.is_some() && recipe.conversation.content == Content::Empty {
+        recipe.conversation.content = Content::Doubtful;
+        tx.put(&keys::recipe(&session.id), &recipe);
+    }
+    let converses = recipe.agent.is_some_and(|agent| [ACP, PTY].contains(&agent.runtime.as_str()));
+    if !converses || matches!(recipe.conversation.inheritance, None | Some(Inheritance::Forked)) {
+        return Ok(None);
+    }
+    let Some(recap) = ledger::recap::of_inherited(tx, session)? else { return Ok(None) };
+    let message = "the agent could not copy the conversation at this point, so it is given the history as text";
+    ledger::notice(tx, session, "forked_from_context", message).map(|()| Some(recap))
+}
+
+pub fn acknowledged(tx: &mut Tx, session: &Session) -> Result<()> {
+    change(tx, session, |own| {
+        own.inheritance = None;
+        if own.id.is_some() {
+            own.content = Content::Prompted;
+        }
+    })
+}
+
+/// The only fresh start after a failed resume: the agent never confirmed anything in the conversation. A child's
+/// task may be in it, so a child is not started afresh. True if it is given up.
+pub fn abandon_if_doubtful(tx: &mut Tx, session: &mut Session) -> Result<bool> {
+    let is_child = session.bound().is_some();
+    let abandoned = change(tx, session, |own| {
+        let id = own.id.take_if(|_| own.content == Content::Doubtful && !is_child)?;
+        own.content = Content::Empty;
+        Some(id)
+    })?;
+    let Some(id) = abandoned else { return Ok(false) };
+    let message =
+        format!("the agent never confirmed a prompt in {} and cannot load it, so it starts afresh", quote(&id));
+    ledger::notice(tx, session, "conversation_restarted", message).map(|()| true)
+}

@@ -1,0 +1,104 @@
+//! The `tenure` command. It is a library so that the Node and Python packages can give it too.
+
+mod args;
+mod attend;
+mod control;
+mod delegate;
+mod failure;
+mod input;
+mod inspect;
+mod lines;
+mod log;
+mod mcp;
+mod output;
+mod permissions;
+mod recipe;
+mod reply;
+mod run;
+mod serve;
+mod signals;
+mod terminal;
+
+use anyhow::Result;
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+use output::Output;
+use std::ffi::OsString;
+use tenure::Tenure;
+
+/// Runs the command and gives its exit status. `itself` is how to start it again, as an agent's MCP server.
+pub fn main(arguments: Vec<OsString>, itself: Vec<String>) -> u8 {
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => return failure::of_arguments(&error, &arguments),
+    };
+    let out = Output { json: cli.json };
+    let done =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {
+            let done = runtime.block_on(execute(cli, itself, out));
+            // A read of standard input cannot be cancelled, so it is not waited for.
+            runtime.shutdown_background();
+            done
+        });
+    done.unwrap_or_else(|error| failure::report(&error, out))
+}
+
+async fn execute(cli: Cli, itself: Vec<String>, out: Output) -> Result<u8> {
+    let app = match &cli.command {
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "tenure", &mut script);
+            return out.raw(&script).map(|()| 0);
+        }
+        Command::Serve => "tenure serve",
+        Command::Run(_) => "tenure run",
+        Command::Mcp(_) => "tenure mcp",
+        _ => "tenure",
+    };
+    let attended = matches!(&cli.command, Command::Run(run) if !run.headless) && permissions::can_ask(out);
+    let mut builder = Tenure::builder(app).command(itself).attended(attended);
+    if let Some(store) = cli.store {
+        builder = builder.store(store);
+    }
+    if let Some(project) = cli.project {
+        builder = builder.project(project);
+    }
+    if let Some(config) = cli.config {
+        builder = builder.config(config);
+    }
+    let tenure = builder.open().await?;
+    let done = dispatch(&tenure, cli.command, out).await;
+    let closed = tenure.close().await;
+    done.and_then(|code| Ok(closed.map(|()| code)?))
+}
+
+async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<u8> {
+    match command {
+        Command::Run(args) => return run::run(tenure, args, out).await,
+        Command::Send(args) => return reply::send(tenure, args, out).await,
+        Command::Wait(args) => return reply::wait(tenure, args, out).await,
+        Command::Delegate(args) => return delegate::delegate(tenure, args, out).await,
+        Command::Serve => serve::serve(tenure, out).await,
+        Command::Create(args) => control::create(tenure, args, out).await,
+        Command::Stop(args) => control::stop(tenure, args, out).await,
+        Command::Resolve(args) => control::resolve(tenure, args, out).await,
+        Command::Permissions(args) => permissions::list(tenure, args.name, out).await,
+        Command::Allow(args) => permissions::answer(tenure, args, true, out).await,
+        Command::Deny(args) => permissions::answer(tenure, args, false, out).await,
+        Command::Agents => inspect::agents(tenure, out).await,
+        Command::Park(args) => control::park(tenure, &args.name, out).await,
+        Command::Kill(args) => control::kill(tenure, args.names, out).await,
+        Command::Fork(args) => control::fork(tenure, args, out).await,
+        Command::Delete(args) => control::delete(tenure, &args.name, out).await,
+        Command::Gc(args) => control::gc(tenure, args, out).await,
+        Command::Show(args) => inspect::show(tenure, &args.name, out).await,
+        Command::Ls => inspect::list(tenure, out).await,
+        Command::Tree(args) => inspect::tree(tenure, args.name, out).await,
+        Command::Log(args) => log::log(tenure, args, out).await,
+        Command::Release(args) => delegate::release(tenure, args, out).await,
+        Command::Mint(args) => delegate::mint(tenure, &args.name, out).await,
+        Command::Mcp(args) => mcp::serve(tenure, args).await,
+        Command::Completions { .. } => Ok(()),
+    }
+    .map(|()| 0)
+}

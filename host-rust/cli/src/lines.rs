@@ -1,0 +1,90 @@
+//! Lines of standard input. A read cannot be cancelled, so one thread makes them all, and an open question gets the
+//! next line before the chat does.
+
+use std::io::{BufRead, Read};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use tenure::{Error, Result};
+use tokio::sync::{mpsc, oneshot};
+
+/// Until a chat gives its own limit.
+const ANSWER_BYTES: u64 = 4096;
+
+struct Readers {
+    question: Option<oneshot::Sender<bool>>,
+    chat: Option<mpsc::Sender<Result<Vec<u8>>>>,
+    ended: bool,
+}
+
+fn readers() -> MutexGuard<'static, Readers> {
+    static READERS: Mutex<Readers> = Mutex::new(Readers { question: None, chat: None, ended: false });
+    READERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+static LIMIT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(ANSWER_BYTES);
+
+/// The lines that answer no question, read one ahead at most.
+pub fn chat(limit: u64) -> mpsc::Receiver<Result<Vec<u8>>> {
+    let (sender, lines) = mpsc::channel(1);
+    LIMIT.store(limit, std::sync::atomic::Ordering::SeqCst);
+    let mut readers = readers();
+    readers.chat = Some(sender).filter(|_| !readers.ended);
+    start();
+    lines
+}
+
+/// Whether the next line says yes. What was typed before the question does not answer it.
+pub fn next_answer() -> impl Future<Output = bool> {
+    let (sender, answer) = oneshot::channel();
+    let _ = rustix::termios::tcflush(std::io::stdin(), rustix::termios::QueueSelector::IFlush);
+    let mut readers = readers();
+    readers.question = Some(sender).filter(|_| !readers.ended);
+    start();
+    async { answer.await.unwrap_or(false) }
+}
+
+fn start() {
+    static THREAD: Once = Once::new();
+    THREAD.call_once(|| {
+        std::thread::spawn(|| {
+            while let Some(line) = read() {
+                pass_on(line);
+            }
+            *readers() = Readers { question: None, chat: None, ended: true };
+        });
+    });
+}
+
+fn read() -> Option<Result<Vec<u8>>> {
+    let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
+    let ready = stdin.fill_buf().map(|bytes| bytes.len());
+    let limit = LIMIT.load(std::sync::atomic::Ordering::SeqCst);
+    match ready
+        .and_then(|ready| if ready == 0 { Ok(0) } else { stdin.by_ref().take(limit + 1).read_until(b'\n', &mut line) })
+    {
+        Ok(0) => None,
+        Ok(read) if read as u64 > limit => {
+            let _ = line.ends_with(b"\n") || stdin.skip_until(b'\n').is_ok();
+            Some(Err(Error::at("input", format!("a line is over the limit of {limit} bytes"))))
+        }
+        Ok(_) => Some(Ok(line)),
+        Err(error) => {
+            pass_on(Err(Error::at("input", format!("cannot be read: {error}"))));
+            None
+        }
+    }
+}
+
+fn pass_on(line: Result<Vec<u8>>) {
+    let (question, chat) = {
+        let mut readers = readers();
+        (readers.question.take().filter(|question| !question.is_closed()), readers.chat.clone())
+    };
+    match (question, chat) {
+        (Some(question), _) => {
+            _ = question
+                .send(line.is_ok_and(|line| matches!(&line.trim_ascii().to_ascii_lowercase()[..], b"y" | b"yes")));
+        }
+        (None, Some(chat)) => _ = chat.blocking_send(line),
+        (None, None) => {}
+    }
+}

@@ -1,0 +1,131 @@
+//! Requests for permission: listing and answering them, and what a command that is waiting does about one.
+
+use crate::args;
+use crate::inspect::table;
+use crate::output::{Output, one_line, shell_word, status};
+use anyhow::Result;
+use std::io::{IsTerminal, Write};
+use tenure::*;
+
+const DETAIL_CHARACTERS: usize = 2000;
+
+pub fn can_ask(out: Output) -> bool {
+    !out.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+pub async fn list(tenure: &Tenure, name: Option<String>, out: Output) -> Result<()> {
+    let pending = match name {
+        Some(name) => tenure.get(&name).await?.permissions().await?,
+        None => tenure.permissions().await?,
+    };
+    if pending.is_empty() {
+        return out.done(&pending, "no request for permission is waiting");
+    }
+    let heading = ["SESSION", "REQUEST", "KIND", "TITLE"].map(String::from).to_vec();
+    let row =
+        |asked: &Permission| vec![asked.session.clone(), asked.id.to_string(), asked.kind.clone(), asked.title.clone()];
+    out.either(&pending, || table([heading].into_iter().chain(pending.iter().map(row)).collect()))
+}
+
+pub async fn answer(tenure: &Tenure, args: args::Answer, allow: bool, out: Output) -> Result<()> {
+    let answered = tenure.get(&args.name).await?.answer(args.request, allow).await?;
+    out.done(&answered, format!("{}: {}", answered.state, one_line(&answered.title)))
+}
+
+/// Whose requests hold a command up.
+pub enum Scope {
+    /// The session's and its descendants'.
+    All,
+    /// The same, from when this input has started.
+    Input(u64),
+    /// Those of these children and their descendants.
+    Children(Vec<String>),
+}
+
+async fn pending(tenure: &Tenure, session: &Session, scope: &Scope) -> tenure::Result<Vec<Permission>> {
+    match scope {
+        Scope::Input(input) if session.inspect(*input).await?.turn.is_none() => Ok(Vec::new()),
+        Scope::All | Scope::Input(_) => session.permissions().await,
+        Scope::Children(children) => {
+            let mut all = Vec::new();
+            for child in children {
+                all.extend(tenure.get(child).await?.permissions().await?);
+            }
+            Ok(all)
+        }
+    }
+}
+
+/// Does `work`, and meanwhile sees to each request: it asks a person, says how to answer, or fails.
+pub async fn alongside<T>(
+    tenure: &Tenure,
+    session: &Session,
+    scope: Scope,
+    out: Output,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    let refused = std::cell::Cell::new(None);
+    let attend = async {
+        let mut told = Vec::new();
+        loop {
+            let requests =
+                session.wait_for_permissions(|all| all.iter().any(|request| !told.contains(request))).await?;
+            let own = pending(tenure, session, &scope).await?;
+            for request in requests.iter().filter(|request| !told.contains(request) && own.contains(request)) {
+                if can_ask(out) && tenure.capability().is_none() {
+                    ask(tenure, request).await?;
+                } else if request.attended {
+                    let (id, session) = (request.id, shell_word(&request.session));
+                    status(format!(
+                        "waiting for permission: {}; answer with `tenure allow {session} {id}`",
+                        one_line(&request.title)
+                    ));
+                } else {
+                    let message = format!(
+                        "the agent asked for permission, and nobody is there to answer: {}",
+                        one_line(&request.title)
+                    );
+                    let error = Error::new(Code::PermissionRequired, message);
+                    refused.set(Some(error.clone()));
+                    let asker = tenure.get(&request.session).await?;
+                    let _ = asker.stop(None).await;
+                    return Err(error.into());
+                }
+            }
+            told = requests;
+        }
+    };
+    let done = tokio::select! {
+        biased;
+        failed = attend => failed,
+        done = work => done,
+    };
+    refused.take().map_or(done, |error| Err(error.into()))
+}
+
+/// Anything but yes is no. The question is withdrawn if another host answers it first.
+async fn ask(tenure: &Tenure, request: &Permission) -> Result<()> {
+    let asker = tenure.get(&request.session).await?;
+    let child = asker.info().await?.key.map(|key| format!("the child {key}")).unwrap_or_else(|| "the agent".into());
+    status(format!("{child} asks for permission: {}", request.title));
+    if let Some(detail) = &request.detail {
+        let cut = if detail.chars().count() > DETAIL_CHARACTERS {
+            "… (all of it is in `tenure permissions --json`)"
+        } else {
+            ""
+        };
+        status(format!("{}{cut}", detail.chars().take(DETAIL_CHARACTERS).collect::<String>()));
+    }
+    let answer = crate::lines::next_answer();
+    let _ = write!(std::io::stderr(), "Allow it? [y/N] ");
+    tokio::select! {
+        allow = answer => if let Err(error) = asker.answer(request.id, allow).await {
+            status(error.to_string());
+        },
+        _ = asker.wait_for_permissions(|all| !all.contains(request)) => {
+            let _ = writeln!(std::io::stderr());
+            status("that no longer waits for an answer");
+        }
+    }
+    Ok(())
+}

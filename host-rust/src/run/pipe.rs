@@ -1,0 +1,71 @@
+//! Reading a supervised agent's pipes.
+
+use crate::error::lock;
+use crate::{Process, os};
+use std::sync::Mutex;
+use tokio::net::unix::pipe;
+
+const READ_BYTES: usize = 64 << 10;
+/// How much of the end of standard error a failure report quotes.
+const STDERR_BYTES: usize = 2048;
+
+/// Reads until the tree is gone. A descendant that was left alive may keep the pipe open, so after that only what was
+/// already in it is read.
+pub struct Reader {
+    process: Process,
+    pipe: pipe::Receiver,
+    left_after_exit: Option<usize>,
+}
+
+impl Reader {
+    pub fn new(process: &Process, pipe: pipe::Receiver) -> Self {
+        Self { process: process.share(), pipe, left_after_exit: None }
+    }
+
+    /// Adds to `buffer`. False at the end. Cancelling the call loses nothing.
+    pub async fn read(&mut self, buffer: &mut Vec<u8>) -> bool {
+        buffer.reserve(READ_BYTES);
+        while self.left_after_exit.is_none() {
+            tokio::select! {
+                biased;
+                _ = self.process.wait() => self.left_after_exit = Some(os::unread_bytes(&self.pipe)),
+                _ = self.pipe.readable() => match self.pipe.try_read_buf(buffer) {
+                    Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
+                    Ok(1..) => return true,
+                    _ => self.left_after_exit = Some(0),
+                },
+            }
+        }
+        let Some(left) = self.left_after_exit.filter(|left| *left > 0) else { return false };
+        let read = tokio::io::AsyncReadExt::read_buf(&mut self.pipe, buffer).await.unwrap_or(0);
+        self.left_after_exit = Some(left.saturating_sub(read));
+        read > 0
+    }
+}
+
+/// The end of an agent's standard error.
+#[derive(Default)]
+pub struct Tail(Mutex<Vec<u8>>);
+
+impl Tail {
+    pub async fn follow(&self, mut reader: Reader) {
+        let mut bytes = Vec::new();
+        while reader.read(&mut bytes).await {
+            {
+                let mut kept = lock(&self.0);
+                kept.append(&mut bytes);
+                let excess = kept.len().saturating_sub(STDERR_BYTES);
+                kept.drain(..excess);
+            }
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// A cause, with what the agent complained of.
+    pub fn explain(&self, cause: impl std::fmt::Display) -> String {
+        match String::from_utf8_lossy(&lock(&self.0)).trim() {
+            "" => cause.to_string(),
+            complaints => format!("{cause}: {complaints}"),
+        }
+    }
+}

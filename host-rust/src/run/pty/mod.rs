@@ -1,0 +1,342 @@
+//! The `pty` runtime: a terminal program, which a person can attach to. Queued input is pasted, Enter is pressed
+//! once, and only evidence says what came of that.
+
+mod codex;
+pub mod console;
+mod evidence;
+mod screen;
+mod typing;
+
+use super::launch::failed;
+use super::servers;
+use crate::contract::Observation;
+use crate::error::lock;
+use crate::os::PseudoTerminal;
+use crate::*;
+use console::Link;
+use evidence::{Evidence, Hooks, Identity, Kind, Sign};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+use typing::Typing;
+
+/// How often the screen and the evidence are looked at while anything is going on.
+const GLANCE: Duration = Duration::from_millis(25);
+/// How long a program has to show a paste, and to finish redrawing after a turn.
+const REDRAW: Duration = Duration::from_secs(2);
+const UNIDENTIFIED: &str = "it is not certain which conversation it is in";
+
+pub struct Pty;
+
+struct PtyRun {
+    launch: Launch,
+    process: Process,
+    link: Arc<Link>,
+    relay: JoinHandle<()>,
+    recipe: TerminalRecipe,
+    is_codex: bool,
+    evidence: Box<dyn Evidence>,
+    signs: VecDeque<Sign>,
+    history: Option<Vec<String>>,
+    /// The obstacle that was last reported, and whether anyone was watching.
+    told: Option<(&'static str, bool)>,
+    was_ready: bool,
+    /// The conversation of a prompt that a person has submitted, whose turn comes next.
+    typed_in: Option<Option<String>>,
+}
+
+#[async_trait]
+impl Runtime for Pty {
+    /// It returns before the program is at its prompt, because a person may first have to answer a dialog.
+    async fn start(&self, launch: &Launch) -> Result<Box<dyn Run>> {
+        let (recipe, mut command) =
+            (launch.agent().terminal.clone().unwrap_or_default(), launch.agent().command.clone());
+        let seat = launch.host.seat(launch.session(), launch.spawn.fence).ok_or(Code::StaleFence)?;
+        let (device, streams) =
+            PseudoTerminal::open().map_err(|error| failed(format!("it got no terminal: {error}")))?;
+        let link = Arc::new(Link::new(device, seat.console().clone()));
+        let is_codex = recipe.evidence.as_deref() == Some("codex");
+        let hooks = if is_codex { None } else { Some(Hooks::listen(launch)?) };
+        let mut variables: Vec<_> = hooks.iter().map(|hooks| ("TENURE_HOOKS", hooks.path.clone().into())).collect();
+        if !link.is_watched() || config::variable("TERM").is_none() {
+            variables.push(("TERM", "xterm-256color".into()));
+        }
+        if is_codex {
+            command.extend(codex::arguments(servers::of(launch)?));
+        }
+        let process = launch.supervise_on(streams, variables).await?;
+        let evidence = hooks
+            .map_or_else(|| Box::new(codex::Rollouts::of(process.pid)) as Box<dyn Evidence>, |hooks| Box::new(hooks));
+        process.start(&command).await?;
+        let relayed = link.clone();
+        let relay = tokio::spawn(async move { relayed.relay().await });
+        Ok(Box::new(PtyRun {
+            launch: launch.share(),
+            process,
+            link,
+            relay,
+            recipe,
+            is_codex,
+            evidence,
+            signs: VecDeque::new(),
+            history: None,
+            told: None,
+            was_ready: false,
+            typed_in: None,
+        }))
+    }
+}
+
+impl Drop for PtyRun {
+    fn drop(&mut self) {
+        self.relay.abort();
+    }
+}
+
+#[async_trait]
+impl Run for PtyRun {
+    fn conversation(&self) -> Option<String> {
+        self.launch.conversation().map(Into::into)
+    }
+
+    async fn turn(&mut self, turn: &Turn) -> TurnEnd {
+        let conversation = match self.typed_in.take() {
+            Some(conversation) => {
+                // The run was reported as occupied for the person's prompt, whatever was last told.
+                self.told = Some(("", true));
+                conversation
+            }
+            None => match self.submit(turn).await {
+                Ok(conversation) => conversation,
+                Err(end) => return end,
+            },
+        };
+        conversation.iter().for_each(|id| turn.mark(Observation::Identified(id.clone())));
+        turn.acknowledge();
+        self.follow(turn, conversation).await
+    }
+
+    async fn idle(&mut self) -> Idle {
+        loop {
+            self.gather();
+            while let Some(Sign { conversation, kind }) = self.signs.pop_front() {
+                if let Kind::Prompted(text) = kind
+                    && !text.is_empty()
+                {
+                    self.typed_in = Some(conversation);
+                    return Idle::Prompted(text);
+                }
+            }
+            let obstacle = self.obstacle();
+            if let Some(history) = self.history.clone().filter(|_| self.told.is_some()) {
+                let _ = self.launch.report(Observation::History(history)).await;
+                self.history = None;
+            }
+            if let Some(cause) = self.wrong_conversation(obstacle) {
+                return Idle::Ended(Some(cause));
+            }
+            let now = obstacle.map(|reason| (reason, self.link.is_watched()));
+            // A redraw is no news: input that arrives during one waits it out.
+            let is_passing = obstacle == Some(screen::BUSY) && self.was_ready;
+            if now != self.told && !is_passing {
+                (self.told, self.was_ready) = (now, self.was_ready || now.is_none());
+                return now.map_or(Idle::Available, |(reason, watched)| Idle::Occupied {
+                    reason: self.explain(reason),
+                    watched,
+                });
+            }
+            if !self.pause(false).await {
+                let failure = self.process.wait().await.unwrap_or(Err("its supervisor was killed".into())).err();
+                let resuming = !self.was_ready && self.launch.conversation().is_some();
+                let code = if resuming { Code::ResumeFailed } else { Code::StartFailed };
+                return Idle::Ended(failure.map(|cause| Error::new(code, self.quoting_screen(&cause))));
+            }
+        }
+    }
+}
+
+impl PtyRun {
+    fn gather(&mut self) {
+        let mut signs = Vec::new();
+        self.evidence.gather(&mut signs);
+        self.signs.extend(signs);
+        if let Some(history) =
+            self.evidence.take_history().filter(|_| self.launch.spawn.wants_history && !self.was_ready)
+        {
+            self.history = Some(history);
+        }
+    }
+
+    /// Waits until there may be something new. False once the program is gone, and its last output is read.
+    async fn pause(&mut self, expecting: bool) -> bool {
+        let lively = expecting || lock(&self.link.screen).is_lively();
+        tokio::select! {
+            biased;
+            _ = self.process.wait() => {
+                if !self.relay.is_finished() {
+                    let _ = timeout(screen::STILL, &mut self.relay).await;
+                }
+                return false;
+            }
+            () = self.evidence.arrived() => {}
+            () = tokio::time::sleep(GLANCE), if lively => {}
+            () = self.link.stirred.notified(), if !lively => {}
+        }
+        true
+    }
+
+    fn obstacle(&self) -> Option<&'static str> {
+        let screen = lock(&self.link.screen);
+        screen.obstacle(&self.recipe).or(match self.evidence.identity() {
+            // Codex shows a prompt before it has a conversation, and may then replace it with a dialog.
+            Identity::Missing if !screen.reports_status() || screen.is_lively() => Some(screen::STARTING),
+            Identity::Missing | Identity::Several => Some(UNIDENTIFIED),
+            Identity::Known(_) | Identity::Untold => None,
+        })
+    }
+
+    /// Nothing is typed at a program that cannot be tied to the right transcript. A person who is there may go on.
+    fn wrong_conversation(&self, obstacle: Option<&str>) -> Option<Error> {
+        match (self.evidence.identity(), self.launch.conversation()) {
+            _ if obstacle == Some(UNIDENTIFIED) && !self.link.is_watched() => Some(Error::new(
+                Code::AdapterIdentityAmbiguous,
+                "nothing was typed, because the program does not hold exactly one transcript open",
+            )),
+            (Identity::Known(found), Some(saved)) if found != saved && obstacle.is_none() && !self.was_ready => {
+                Some(Error::new(Code::ResumeFailed, format!("the agent resumed {found} in place of {saved}")))
+            }
+            _ => None,
+        }
+    }
+
+    fn quoting_screen(&self, cause: &str) -> String {
+        format!("{cause}; its screen shows: {}", lock(&self.link.screen).quote())
+    }
+
+    fn explain(&self, obstacle: &str) -> String {
+        if self.link.is_watched() || obstacle == screen::STARTING {
+            obstacle.into()
+        } else {
+            self.quoting_screen(obstacle)
+        }
+    }
+
+    async fn gone(&self) -> TurnEnd {
+        let cause = self.process.wait().await.and_then(Result::err).unwrap_or_else(|| "it exited".into());
+        TurnEnd::Lost(self.quoting_screen(&cause))
+    }
+
+    /// With nobody there to clear what is left in the prompt, the run has to be replaced.
+    fn unconfirmed(&self, cause: &str) -> TurnEnd {
+        if self.link.is_watched() {
+            TurnEnd::Unconfirmed(cause.into())
+        } else {
+            TurnEnd::Lost(self.quoting_screen(cause))
+        }
+    }
+
+    /// Waits out a redraw, and no other obstacle.
+    async fn await_prompt(&mut self) -> Result<(), TurnEnd> {
+        let started = Instant::now();
+        loop {
+            self.gather();
+            let is_prompted = self.signs.iter().any(|sign| matches!(sign.kind, Kind::Prompted(_)));
+            match self.obstacle().or(is_prompted.then_some(screen::BUSY)) {
+                None => return Ok(()),
+                Some(screen::BUSY) if started.elapsed() < REDRAW && self.pause(true).await => {}
+                Some(reason) => {
+                    let watched = self.link.is_watched();
+                    self.told = Some((reason, watched));
+                    return Err(TurnEnd::Occupied { reason: self.explain(reason), watched });
+                }
+            }
+        }
+    }
+
+    /// Gives the conversation in which the program confirmed the prompt.
+    async fn submit(&mut self, turn: &Turn) -> Result<Option<String>, TurnEnd> {
+        let link = self.link.clone();
+        let keyboard = loop {
+            self.await_prompt().await?;
+            if let Ok(keyboard) = link.keyboard.try_lock() {
+                break keyboard;
+            }
+            drop(link.keyboard.lock().await);
+        };
+        let takes_pastes = lock(&link.screen).takes_pastes();
+        let typing = Typing::of(turn.parts(), takes_pastes, self.is_codex).map_err(TurnEnd::Failed)?;
+        let (patience, pasted) = (self.launch.host.setting_ms("evidence_timeout_ms"), Instant::now());
+        if !matches!(timeout(patience, link.device.write_all(&typing.keys)).await, Ok(Ok(()))) {
+            return Err(TurnEnd::Lost(self.quoting_screen("it did not read the whole input")));
+        }
+        if let Identity::Known(id) = self.evidence.identity() {
+            turn.mark(Observation::Identified(id));
+        }
+        turn.mark(Observation::Pasted);
+        turn.flush().await;
+
+        // An Enter that comes with the paste is taken for part of it.
+        let is_shown =
+            || lock(&link.screen).drawn.is_some_and(|drawn| drawn > pasted && drawn.elapsed() >= screen::STILL);
+        while !is_shown() && pasted.elapsed() < REDRAW && self.pause(true).await {}
+        if lock(&link.screen).shows_dialog(&self.recipe) {
+            return Err(self.unconfirmed("a dialog opened over the prompt, so Enter was not pressed"));
+        }
+        let _ = timeout(patience, link.device.write_all(b"\r")).await;
+        drop(keyboard);
+        turn.submitted();
+
+        let (pressed, mut lives) = (Instant::now(), true);
+        loop {
+            self.gather();
+            while let Some(Sign { conversation, kind }) = self.signs.pop_front() {
+                if matches!(kind, Kind::Prompted(prompt) if typing.is(&prompt)) {
+                    return Ok(conversation);
+                }
+            }
+            if !lives {
+                return Err(self.gone().await);
+            }
+            if pressed.elapsed() >= patience {
+                return Err(self.unconfirmed("it gave no sign of having the prompt"));
+            }
+            lives = self.pause(true).await;
+        }
+    }
+
+    async fn follow(&mut self, turn: &Turn, conversation: Option<String>) -> TurnEnd {
+        let (mut lives, mut interrupted, mut gap) = (true, None, "");
+        loop {
+            self.gather();
+            while let Some(sign) = self.signs.pop_front() {
+                match sign.kind {
+                    // An agent that the program itself started inherits its hooks.
+                    _ if sign.conversation != conversation => {}
+                    Kind::Said(text) if !text.is_empty() => {
+                        _ = turn.say([std::mem::replace(&mut gap, "\n\n"), &text].concat()).await
+                    }
+                    Kind::Ended(ending) => return ending.map_or_else(TurnEnd::Failed, |()| TurnEnd::Completed),
+                    // A prompt in mid-turn steers this one.
+                    Kind::Said(_) | Kind::Prompted(_) => {}
+                }
+            }
+            if !lives {
+                return self.gone().await;
+            }
+            if turn.stop_requested() && interrupted.is_none() {
+                interrupted = Some(Instant::now());
+                self.link.device.offer(if self.is_codex { b"\x1b" } else { b"\x03" });
+            }
+            // Hooks do not report an interruption, so there the prompt's return has to do.
+            if !self.is_codex
+                && interrupted.is_some_and(|at| at.elapsed() > screen::TYPING)
+                && self.obstacle().is_none()
+            {
+                return TurnEnd::Completed;
+            }
+            lives = self.pause(true).await;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What a terminal program shows, and whether that is a prompt that waits for input.
+
+use super::console::Size;
+use crate::TerminalRecipe;
+use std::time::{Duration, Instant};
+use vt100::{Callbacks, Parser};
+
+/// A screen is judged only when it has been still for this long.
+pub const STILL: Duration = Duration::from_millis(150);
+/// A person counts as typing for this long after a key.
+pub const TYPING: Duration = Duration::from_secs(1);
+const QUOTED_BYTES: usize = 600;
+
+pub const STARTING: &str = "it is starting";
+pub const BUSY: &str = "it is busy";
+pub const DIALOG: &str = "it shows a dialog";
+const PERSON: &str = "a person is typing";
+
+pub struct Screen {
+    parser: Parser<Extras>,
+    pub drawn: Option<Instant>,
+    typed: Option<Instant>,
+    /// A person has typed something since their last Enter.
+    has_draft: bool,
+}
+
+/// What the emulator leaves to its user.
+#[derive(Default)]
+struct Extras {
+    replies: Vec<u8>,
+    /// What the program says of itself with OSC 7501.
+    status: Option<String>,
+}
+
+impl Callbacks for Extras {
+    fn unhandled_csi(
+        &mut self,
+        screen: &mut vt100::Screen,
+        prefix: Option<u8>,
+        _: Option<u8>,
+        params: &[&[u16]],
+        c: char,
+    ) {
+        let (row, column) = screen.cursor_position();
+        match (prefix, params.first().copied(), c) {
+            (None, Some([6]), 'n') => self.replies.extend(format!("\x1b[{};{}R", row + 1, column + 1).bytes()),
+            (None, _, 'c') => self.replies.extend(b"\x1b[?62c"),
+            _ => {}
+        }
+    }
+
+    fn unhandled_osc(&mut self, _: &mut vt100::Screen, params: &[&[u8]]) {
+        if let [b"7501", fields, ..] = params {
+            let fields = String::from_utf8_lossy(fields);
+            let state = fields.split(':').find_map(|field| field.strip_prefix("state="));
+            self.status = state.filter(|state| *state != "clear").map(Into::into);
+        }
+    }
+}
+
+impl Screen {
+    pub fn new((rows, columns): Size) -> Self {
+        let parser = Parser::new_with_callbacks(rows, columns, 0, Extras::default());
+        Self { parser, drawn: None, typed: None, has_draft: false }
+    }
+
+    /// Takes the program's output, and gives the answers to its queries.
+    pub fn show(&mut self, output: &[u8]) -> Vec<u8> {
+        self.parser.process(output);
+        self.drawn = Some(Instant::now());
+        std::mem::take(&mut self.parser.callbacks_mut().replies)
+    }
+
+    pub fn resize(&mut self, (rows, columns): Size) {
+        self.parser.screen_mut().set_size(rows, columns);
+    }
+
+    /// What makes another terminal look the same.
+    pub fn drawing(&self) -> Vec<u8> {
+        let screen = self.parser.screen();
+        [if screen.alternate_screen() { "\x1b[?1049h" } else { "" }, &screen.state_formatted()].concat().into()
+    }
+
+    pub fn note_keys(&mut self, keys: &[u8]) {
+        // The terminal's own reports, of its cursor, its colours, the mouse or the focus, are not typing.
+        let is_report = matches!(
+            keys,
+            [0x1b, b']' | b'P', ..] | [0x1b, b'[', b'?' | b'<' | b'I' | b'O', ..] | [0x1b, b'[', .., b'R']
+        );
+        if !is_report {
+            self.typed = Some(Instant::now());
+            self.has_draft = !matches!(keys, [.., b'\r' | b'\n' | 0x03 | 0x15]);
+        }
+    }
+
+    pub fn takes_pastes(&self) -> bool {
+        self.parser.screen().bracketed_paste()
+    }
+
+    pub fn reports_status(&self) -> bool {
+        self.parser.callbacks().status.is_some()
+    }
+
+    /// Whether anything has happened lately, so that more may be about to.
+    pub fn is_lively(&self) -> bool {
+        [self.drawn, self.typed].into_iter().flatten().any(|at| at.elapsed() < 2 * TYPING)
+    }
+
+    /// Whether Enter could choose something instead of submitting a prompt.
+    pub fn shows_dialog(&self, recipe: &TerminalRecipe) -> bool {
+        let hides_cursor = self.parser.screen().hide_cursor() && recipe.placeholder.is_none();
+        hides_cursor || self.parser.callbacks().status.as_deref() == Some("blocked")
+    }
+
+    /// Why nothing may be typed now.
+    pub fn obstacle(&self, recipe: &TerminalRecipe) -> Option<&'static str> {
+        let screen = self.parser.screen();
+        let Some(drawn) = self.drawn else { return Some(STARTING) };
+        if self.typed.is_some_and(|typed| typed.elapsed() < TYPING) {
+            return Some(PERSON);
+        }
+        if self.shows_dialog(recipe) {
+            return Some(DIALOG);
+        }
+        if drawn.elapsed() < STILL || self.parser.callbacks().status.as_deref() == Some("working") {
+            return Some(BUSY);
+        }
+        let (row, column) = screen.cursor_position();
+        let before = screen.contents_between(row, 0, row, column);
+        // A hint in an empty prompt is drawn faintly, and a draft is not.
+        let is_faint = |cell: &vt100::Cell| cell.dim() || cell.fgcolor() != vt100::Color::Default;
+        let at_end = screen.cell(row, column).is_none_or(|cell| cell.contents().trim().is_empty() || is_faint(cell));
+        let waits = match (&recipe.prompt, &recipe.placeholder) {
+            (_, Some(placeholder)) => screen.contents().contains(placeholder),
+            (Some(prompt), _) => before.trim() == prompt.trim() && at_end,
+            (None, None) => return self.has_draft.then_some(PERSON),
+        };
+        (!waits).then_some("it is not at an empty prompt")
+    }
+
+    /// The last of its text, for a report.
+    pub fn quote(&self) -> String {
+        let text = self.parser.screen().contents().split_whitespace().collect::<Vec<_>>().join(" ");
+        text[text.ceil_char_boundary(text.len().saturating_sub(QUOTED_BYTES))..].into()
+    }
+}

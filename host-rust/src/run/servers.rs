@@ -1,0 +1,42 @@
+//! The MCP servers that a run's agent is given.
+
+use crate::{Code, Error, Launch, Result};
+
+pub enum Server {
+    Stdio { name: String, program: String, arguments: Vec<String>, env: Vec<(String, String)> },
+    Http { name: String, url: String },
+}
+
+/// The recipe's servers, and Tenure's own. Agents filter the environment of their servers, so each is given its own.
+pub fn of(launch: &Launch) -> Result<Vec<Server>> {
+    let (facts, agent) = (&launch.host.facts, launch.agent());
+    let lossy = |(name, value): (String, std::ffi::OsString)| (name, value.to_string_lossy().into_owned());
+    let environment: Vec<_> = launch.environment()?.into_iter().map(lossy).collect();
+    let stdio = |name: &str, command: &[String], env| {
+        let (program, arguments) = command.split_first()?;
+        let program = facts.locate(program, agent, &launch.spawn.cwd)?.to_string_lossy().into_owned();
+        Some(Server::Stdio { name: name.into(), program, arguments: arguments.into(), env })
+    };
+    let mut servers = Vec::new();
+    for server in &agent.mcp_servers {
+        let lacks = |what: &str| {
+            Error::new(Code::AgentNotFound, format!("its MCP server {} needs {what}, which is missing", server.name))
+        };
+        let variable = |name: &String| {
+            let configured = environment.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone());
+            Ok((name.clone(), configured.or_else(|| std::env::var(name).ok()).ok_or_else(|| lacks(name))?))
+        };
+        servers.push(match &server.url {
+            Some(url) => Server::Http { name: server.name.clone(), url: url.clone() },
+            None => stdio(&server.name, &server.command, server.env.iter().map(variable).collect::<Result<_>>()?)
+                .ok_or_else(|| lacks(&server.command.join(" ")))?,
+        });
+    }
+    if launch.spawn.may_delegate {
+        let inherited = ["HOME", "XDG_CONFIG_HOME"].map(|name| Some((name.into(), std::env::var(name).ok()?)));
+        let own = environment.iter().filter(|(name, _)| name.starts_with("TENURE_")).cloned();
+        let command = [&facts.command[..], &["mcp".into()]].concat();
+        servers.extend(stdio("tenure", &command, own.chain(inherited.into_iter().flatten()).collect()));
+    }
+    Ok(servers)
+}
