@@ -122,7 +122,7 @@ function describe(vendor, body) {
 
 /**
  * Serves all three vendors on loopback. `script(request)` returns a reply, or a promise of one.
- * A request has `vendor`, `prompts`, `results`, `images` (base64), `hasTools`, the raw `body`, the last `prompt`,
+ * A request has `vendor`, `model`, `prompts`, `results`, `images` (base64), `hasTools`, the raw `body`, the last `prompt`,
  * and `result` if a tool has answered since that prompt.
  */
 export async function startModel(script) {
@@ -136,7 +136,7 @@ export async function startModel(script) {
     // Tests kill agents, sometimes in the middle of a request.
     const body = vendor && (await json(incoming).catch(() => undefined));
     if (!body) return answer(404, {});
-    const request = describe(vendor, body);
+    const request = { ...describe(vendor, body), model: body.model ?? path.match(/models\/(.*):/)[1] };
     requests.push(request);
     // A request without tools is the agent's own errand, such as a title, and may quote a prompt.
     const reply = request.hasTools ? await script(request) : say("Untitled");
