@@ -19,7 +19,7 @@ use serde_json::Value;
 /// A turn's further requests are denied while this many wait.
 const MAX_PENDING: usize = 32;
 const SESSIONS_LISTED: u32 = 256;
-/// A request's detail is left out above this, so that a list of requests stays small.
+/// A request's detail is cut above this, so that a list of requests stays small.
 const DETAIL_BYTES: usize = 16 << 10;
 const READING_KINDS: [&str; 4] = ["read", "search", "think", "fetch"];
 
@@ -54,7 +54,7 @@ pub fn ask(tx: &mut Tx, name: String, fence: u64, turn: u64, number: u64, questi
             id: session.head + 1,
             title: clip(question.title),
             kind: question.kind,
-            detail: question.detail.filter(|detail| detail.len() <= DETAIL_BYTES),
+            detail: question.detail.map(shortened),
             state,
             deadline_ms: tx.now + tx.settings.permission_timeout_ms,
             attended: policy == Some(PermissionPolicy::Ask) || is_attended(tx, session),
@@ -66,6 +66,14 @@ pub fn ask(tx: &mut Tx, name: String, fence: u64, turn: u64, number: u64, questi
         tx.put(&asked, &permission.id);
         publish(tx, session, permission)
     })
+}
+
+fn shortened(detail: Json) -> Json {
+    if detail.len() <= DETAIL_BYTES {
+        return detail;
+    }
+    serde_json::json!({ "too_long_to_show": true, "start": detail[..detail.floor_char_boundary(DETAIL_BYTES)] })
+        .to_string()
 }
 
 /// A call to one of Tenure's own tools needs no permission, because a child has no more than its parent. That does not

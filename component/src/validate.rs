@@ -164,6 +164,7 @@ impl Check {
         self.program(field, &agent.command, &agent.env);
         self.word(&format!("{field}.model"), agent.model.as_deref())
             .word(&format!("{field}.mode"), agent.mode.as_deref());
+        self.word(&format!("{field}.read_only_mode"), agent.read_only_mode.as_deref());
         for (index, server) in agent.mcp_servers.iter().enumerate() {
             let field = format!("{field}.mcp_servers[{index}]");
             let taken =
@@ -178,10 +179,13 @@ impl Check {
         }
         if let Some(terminal) = terminal {
             let known = terminal.evidence.as_deref().is_none_or(|evidence| ["hooks", "codex"].contains(&evidence));
-            let names_it =
-                terminal.resume.is_empty() || terminal.resume.iter().any(|word| word.contains("{conversation}"));
             self.require(known, &format!("{field}.terminal.evidence"), "must be hooks or codex");
-            self.require(names_it, &format!("{field}.terminal.resume"), "must contain {conversation}");
+            for (name, words, mark) in
+                [("resume", &terminal.resume, "{conversation}"), ("model", &terminal.model, "{model}")]
+            {
+                let has_mark = words.is_empty() || words.iter().any(|word| word.contains(mark));
+                self.require(has_mark, &format!("{field}.terminal.{name}"), &format!("must contain {mark}"));
+            }
         }
         if let Some(options) = &agent.options {
             self.json(&format!("{field}.options"), options, RECIPE_BYTES);

@@ -32,7 +32,7 @@ const INPUTS: &[&str] = &[
     "usage-event",
 ];
 /// Inputs that people write by hand, and may leave lists out of.
-const RECIPES: &[&str] = &["agent", "mcp-server", "terminal-recipe"];
+const SPARSE: &[&str] = &["agent", "mcp-server", "terminal-recipe", "commit", "child-query"];
 /// The variant that is written flat, with its case under `type`.
 const FLAT: &str = "event-body";
 
@@ -151,7 +151,7 @@ impl Generator<'_> {
                 }
                 "EventBody" => "#[serde(flatten)]",
                 "bool" if input => "#[serde(default)]",
-                _ if RECIPES.contains(&name) && (ty.starts_with("Vec<") || ident == "runtime") => "#[serde(default)]",
+                _ if SPARSE.contains(&name) && (ty.starts_with("Vec<") || ident == "runtime") => "#[serde(default)]",
                 _ => "",
             };
             // Boxed, so that a `Result` with this error stays small.

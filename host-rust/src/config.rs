@@ -65,11 +65,18 @@ impl Config {
         let text = decode(bytes).ok_or_else(|| refuse(" is not UTF-8; save it as UTF-8".into()))?;
         let text = text.trim_start_matches('\u{feff}');
         // The parser's own rendering quotes the line, which may hold a secret.
-        toml::from_str(text).map_err(|error| {
+        let explain = |error: &toml::de::Error, field: String| {
             let line =
                 error.span().and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
-            refuse(format!("{}: {}", line.map(|line| format!(", line {line}")).unwrap_or_default(), error.message()))
-        })
+            refuse(format!(
+                "{}: {field}{}",
+                line.map(|line| format!(", line {line}")).unwrap_or_default(),
+                error.message()
+            ))
+        };
+        let document = toml::Deserializer::parse(text).map_err(|error| explain(&error, String::new()))?;
+        serde_path_to_error::deserialize(document)
+            .map_err(|error| explain(error.inner(), format!("{}: ", error.path())))
     }
 
     pub fn agents(&mut self) -> impl Iterator<Item = (String, Configured)> {

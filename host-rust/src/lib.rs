@@ -61,6 +61,7 @@ pub use contract::{
     TerminalRecipe, TextEvent, ToolCallEvent, TurnEndedEvent, TurnStartedEvent, UsageEvent, Workspace,
 };
 pub use error::{BoxError, Result};
+pub use os::guard_forks;
 pub use run::launch::{Launch, Process};
 pub use run::workspace::Prepare;
 pub use run::{Idle, Run, Runtime, TurnEnd};

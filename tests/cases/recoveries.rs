@@ -60,6 +60,7 @@ async fn every_recovery_of_every_code_works() {
             let handled = Box::pin(bad_input(&scene)).await
                 || Box::pin(ownership(&scene)).await
                 || Box::pin(inbox(&scene)).await
+                || Box::pin(agents(&scene)).await
                 || Box::pin(delegation(&scene)).await
                 || Box::pin(operators(&scene)).await;
             // A trap needs a limit that only the crate's own test can set. That test makes the next call too.
@@ -280,6 +281,44 @@ async fn inbox(scene: &Scene) -> bool {
     }
     scene.serves(session).await;
     true
+}
+
+async fn agents(scene: &Scene) -> bool {
+    let Scene { tenure, world, session, .. } = scene;
+    match scene.code {
+        Code::PermissionRequired => {
+            let asks = async |turn: Turn| Ok(turn.ask(Question::new("write", "edit")).await?.to_string());
+            let host = world.builder("unattended").attended(false).agent_fn("asks", asks).open().await.unwrap();
+            let held = host.session("s", with(world, "asks")).await.unwrap();
+            let refused = world.cli(&["send", "s", "go", "--wait", "--json"]).await.json();
+            scene.meets(Err::<(), _>(serde_json::from_value(refused["error"].clone()).unwrap()));
+            drained(&held).await;
+            let allowing = SessionOptions::default().permissions(PermissionPolicy::Allow);
+            let held = host.session("s", OwnOptions::new().create(allowing)).await.unwrap();
+            reply(&held, "go").await.text == "true"
+        }
+        Code::PermissionSettled => {
+            let owner = scene.own(OwnOptions::new()).await;
+            let turn = owner.start_turn("go").await.unwrap();
+            let answer = async {
+                let id = soon(session.wait_for_permissions(|all| !all.is_empty())).await.unwrap()[0].id;
+                session.answer(id, false).await.unwrap();
+                scene.meets(session.answer(id, true).await);
+            };
+            let (allowed, ()) = tokio::join!(turn.ask(Question::new("write", "edit")), answer);
+            !allowed.unwrap() && !session.info().await.unwrap().asking
+        }
+        Code::AdapterIdentityAmbiguous => {
+            let says_idle = ["sh", "-c", r"printf '\033]7501;state=idle\007> '; exec sleep 600"];
+            let agent = Agent::pty(says_idle).terminal(TerminalRecipe::default().evidence("codex"));
+            let held = tenure.session("s", OwnOptions::new().agent(agent)).await.unwrap();
+            scene.meets(soon(held.send("go").await.unwrap().wait()).await);
+            let fork = held.fork(None, ForkPoint::Head).await.unwrap();
+            let fork = tenure.session(fork.id(), with(world, "sh")).await.unwrap();
+            reply(&fork, "true").await.outcome == Outcome::Completed
+        }
+        _ => false,
+    }
 }
 
 async fn delegation(scene: &Scene) -> bool {

@@ -74,10 +74,26 @@ pub fn complete(own: Agent) -> Agent {
             command: base.command,
             mode: own.mode.or(base.mode),
             read_only_mode: own.read_only_mode.or(base.read_only_mode),
-            terminal: own.terminal.or(base.terminal),
+            terminal: match (own.terminal, base.terminal) {
+                (Some(own), Some(base)) => Some(overlay(own, base)),
+                (own, base) => own.or(base),
+            },
             install: own.install.or(base.install),
             ..own
         },
         None => Agent { runtime: runtime("exec".into()), ..own },
+    }
+}
+
+fn overlay(own: TerminalRecipe, base: TerminalRecipe) -> TerminalRecipe {
+    let either = |own: Vec<String>, base| if own.is_empty() { base } else { own };
+    TerminalRecipe {
+        command: either(own.command, base.command),
+        resume: either(own.resume, base.resume),
+        model: either(own.model, base.model),
+        read_only: either(own.read_only, base.read_only),
+        evidence: own.evidence.or(base.evidence),
+        prompt: own.prompt.or(base.prompt),
+        placeholder: own.placeholder.or(base.placeholder),
     }
 }

@@ -7,13 +7,14 @@ use crate::error::{Code, Result};
 use crate::session::{Recipe, Tuning};
 use crate::store::Tx;
 use crate::validate::quote;
+pub use built_in::complete;
 
 pub const ACP: &str = "acp";
 pub const PTY: &str = "pty";
 
 /// The host's own recipes, each laid over the built-in one of its name if it has no command.
 pub fn configured(tx: &mut Tx) -> Vec<Agent> {
-    tx.platform.agents().into_iter().map(built_in::complete).collect()
+    tx.platform.agents().into_iter().map(complete).collect()
 }
 
 pub fn recipes(tx: &mut Tx) -> Result<Vec<Agent>> {
@@ -40,7 +41,7 @@ pub fn choose(tx: &mut Tx, recipe: &mut Recipe, options: &SessionOptions) -> Res
     let was_read_only = recipe.agent.as_ref().is_some_and(|agent| agent.read_only);
     if let Some(choice) = &options.agent {
         let chosen = match choice {
-            AgentChoice::Recipe(agent) => built_in::complete(agent.clone()),
+            AgentChoice::Recipe(agent) => complete(agent.clone()),
             AgentChoice::Named(name) => named(tx, "agent", name)?,
         };
         if recipe.agent.as_ref().is_some_and(|old| old.name != chosen.name) {
@@ -106,10 +107,16 @@ pub fn to_start(tx: &mut Tx, agent: Agent, conversation: Option<&str>) -> Result
     }
     let terminal = agent.terminal.clone().unwrap_or(built_in::PLAIN_TERMINAL);
     if conversation.is_some() && terminal.resume.is_empty() {
-        return Err(Code::AgentNotFound.at("agent.terminal.resume", "is missing, and the session has a conversation"));
+        return Err(Code::AgentNotFound.at(
+            "agent.terminal.resume",
+            "is missing, and the session has a conversation; add it in tenure.toml, or go on in a fork",
+        ));
     }
     if agent.read_only && terminal.read_only.is_empty() {
         return Err(Code::AgentNotFound.at("agent.terminal.read_only", "is missing, and the session is read-only"));
+    }
+    if agent.model.is_some() && terminal.model.is_empty() {
+        return Err(Code::AgentNotFound.at("agent.terminal.model", "is missing, and the session names a model"));
     }
     if !terminal.command.is_empty() {
         agent.command = terminal.command;

@@ -148,7 +148,8 @@ fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, di
 
 /// A child never gets more than its parent has.
 fn narrowed(own: &Agent, mut child: Agent, field: &str) -> Result<Agent> {
-    agent::limit_policy(&mut child, own.permissions.or(Some(PermissionPolicy::Ask)));
+    agent::limit_policy(&mut child, own.permissions);
+    child.permissions.take_if(|policy| *policy == PermissionPolicy::Allow && own.permissions.is_none());
     child.permissions = child.permissions.or(own.permissions);
     let name = child.name.as_deref().unwrap_or_default();
     match &own.delegates {

@@ -1,25 +1,21 @@
 //! A run that cannot take input for now: a person is typing at it, or it shows a dialog. Input stays pending.
 
 use super::{start, turn};
-use crate::contract::Occupation;
+use crate::contract::Occupancy;
 use crate::error::{Code, Result};
 use crate::session::{Occupied, Session};
 use crate::store::Tx;
 use crate::validate::clip;
 
-pub fn begin(tx: &mut Tx, session: &mut Session, Occupation { reason, watched }: Occupation) -> Result<()> {
+pub fn change(tx: &mut Tx, session: &mut Session, occupancy: Occupancy, in_turn: bool) -> Result<()> {
+    let Occupancy { number, obstacle, watched } = occupancy;
     let running = session.occupied().and_then(|occupied| occupied.until_ms);
     let until_ms = (!watched).then(|| running.unwrap_or(tx.now + tx.settings.start_timeout_ms));
-    if let Some(run) = &mut session.run {
-        run.occupied = Some(Occupied { reason: clip(reason), until_ms });
+    let gives_back = in_turn && obstacle.is_some();
+    if let Some(run) = session.run.as_mut().filter(|run| number > run.occupancies) {
+        (run.occupancies, run.occupied) = (number, obstacle.map(|reason| Occupied { reason: clip(reason), until_ms }));
     }
-    turn::undo(tx, session).map(drop)
-}
-
-pub fn end(session: &mut Session) {
-    if let Some(run) = &mut session.run {
-        run.occupied = None;
-    }
+    if gives_back { turn::undo(tx, session).map(drop) } else { Ok(()) }
 }
 
 pub fn deadline(session: &Session) -> Option<u64> {

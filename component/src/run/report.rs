@@ -44,10 +44,7 @@ pub fn report(tx: &mut Tx, report: Observations) -> Result<Heard> {
                     tx.check().word("conversation", Some(&id)).done()?;
                     conversation::identified(tx, session, id)?;
                 }
-                Observation::Occupied(cause) if current && report.run.is_some() => {
-                    occupation::begin(tx, session, cause)?
-                }
-                Observation::Available if current => occupation::end(session),
+                Observation::Occupancy(now) if current => occupation::change(tx, session, now, in_turn)?,
                 _ if in_turn => of_turn(tx, session, observation)?,
                 _ => {}
             }

@@ -22,8 +22,15 @@ pub fn reserve(tx: &mut Tx, session: &mut Session) -> Result<()> {
     conversation::before_run(tx, session)?;
     delegation::workspace::plan(tx, session, &recipe.cwd);
     let phase = Phase::Reserved { until_ms: tx.now + tx.settings.spawn_claim_ms };
-    session.run =
-        Some(Run { token: tx.token(), host: tx.me().into(), tree: None, capability: None, phase, occupied: None });
+    session.run = Some(Run {
+        token: tx.token(),
+        host: tx.me().into(),
+        tree: None,
+        capability: None,
+        phase,
+        occupied: None,
+        occupancies: 0,
+    });
     Ok(())
 }
 

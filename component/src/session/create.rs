@@ -34,7 +34,7 @@ pub fn check(tx: &mut Tx, name: Option<&str>, options: &SessionOptions) -> Resul
         check.path("cwd", cwd);
     }
     if let Some(AgentChoice::Recipe(agent)) = &options.agent {
-        check.agent("agent", agent);
+        check.agent("agent", &agent::complete(agent.clone()));
     }
     if let Some(metadata) = &options.metadata {
         check.json("metadata", metadata, METADATA_BYTES);

@@ -199,6 +199,8 @@ records! {
         pub capability: Option<String>,
         pub phase: Phase,
         pub occupied: Option<Occupied>,
+        /// The number of the last report of that.
+        pub occupancies: u64,
     }
 
     /// Why a run cannot take input for now.

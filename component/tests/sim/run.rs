@@ -27,7 +27,7 @@ enum Step {
     /// Its turn waits for the answer to a question.
     Asking(u64),
     /// A person is typing at it.
-    Occupied,
+    Occupied(u64),
     Exiting,
     Reported,
 }
@@ -140,11 +140,15 @@ impl World {
                 Some((Some(delivery.turn), vec![Observation::Undelivered(failure("start_failed"))], Step::Exiting))
             }
             Step::Given(delivery) if self.fault(15) => {
-                let typing = Occupation { reason: "typing".into(), watched: self.rng.bool() };
+                let typing =
+                    Occupancy { number: 2 * delivery.turn, obstacle: Some("typing".into()), watched: self.rng.bool() };
                 self.journal.seen.insert("occupied".into());
-                Some((Some(delivery.turn), vec![Observation::Occupied(typing)], Step::Occupied))
+                Some((Some(delivery.turn), vec![Observation::Occupancy(typing)], Step::Occupied(delivery.turn)))
             }
-            Step::Occupied => Some((None, vec![Observation::Available], Step::Idle)),
+            Step::Occupied(turn) => {
+                let free = Occupancy { number: 2 * turn + 1, obstacle: None, watched: false };
+                Some((None, vec![Observation::Occupancy(free)], Step::Idle))
+            }
             Step::Given(delivery) => {
                 checkers::doubt::received(&mut self.journal, &delivery);
                 let events = vec![EventBody::Text(TextEvent { delta: "x".repeat(self.rng.usize(1..14)) })];

@@ -100,6 +100,15 @@ impl Builder {
         self
     }
 
+    /// Gives a variable to an agent that was added with [`agent`](Self::agent). Only its name is stored.
+    pub fn agent_env(mut self, agent: &str, name: impl Into<String>, value: impl Into<String>) -> Self {
+        if let Some(configured) = self.agents.get_mut(agent) {
+            let name = name.into();
+            configured.agent.env.extend(configured.env.insert(name.clone(), value.into()).is_none().then_some(name));
+        }
+        self
+    }
+
     /// Adds a named agent that is a function in this process. What it returns is the end of its reply.
     pub fn agent_fn<F, Reply>(self, name: impl Into<String>, agent: F) -> Self
     where

@@ -41,7 +41,7 @@ impl Held {
     }
 
     /// Interrupts any turn, ends the run and releases the session now, whatever other holds it has.
-    pub async fn release(self) -> Result<()> {
+    pub async fn release(&self) -> Result<()> {
         match self.host.write(exports::LEAVE, (self.id().into(), self.fence())).await {
             Ok(()) => drop(self.ended().await),
             Err(error) if is_over(&error) => {}

@@ -23,7 +23,8 @@ impl Ownership {
         Self::new(Session::inside(host, &seat.session), seat.clone(), None)
     }
 
-    pub(super) fn share(&self) -> Self {
+    /// A handle for a callback to keep. It neither releases the session nor keeps the host open.
+    pub fn share(&self) -> Self {
         Self { grant: self.grant.clone(), ..Self::for_callback(&self.session.host, &self.seat) }
     }
 

@@ -17,6 +17,7 @@ pub struct Sent {
 
 /// What came of a command.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Reply {
     /// The input's id.

@@ -17,7 +17,8 @@ use std::time::Duration;
 pub struct Tenure(pub(crate) Arc<Open>);
 
 /// The project's sessions, oldest first.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sessions {
     /// Those that can be read.

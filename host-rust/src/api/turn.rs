@@ -62,7 +62,8 @@ impl Turn {
         self
     }
 
-    pub(crate) fn share(&self) -> Self {
+    /// Another handle on the turn. Dropping it ends nothing.
+    pub fn share(&self) -> Self {
         Self { shared: self.shared.clone(), session: self.session.clone(), ends_on_drop: false }
     }
 

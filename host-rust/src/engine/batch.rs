@@ -61,6 +61,7 @@ impl Batcher {
     }
 
     fn step(&mut self) {
+        let _whole = crate::os::no_fork();
         if self.waiting.iter().any(|call| call.writes) {
             let has_reads = self.waiting.iter().any(|call| !call.writes);
             match self.lock.acquire(if has_reads { Duration::ZERO } else { LOCK_SLICE }) {

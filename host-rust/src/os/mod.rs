@@ -1,12 +1,14 @@
 //! Everything that depends on the operating system. A port supplies these modules and the supervisor.
 
 mod files;
+mod fork;
 mod lock;
 mod process;
 mod shared;
 mod terminal;
 
 pub use files::{create_private_folder, create_whole, machine, private_local_folder, remote_file_system, user};
+pub use fork::{guard_forks, no_fork};
 pub use lock::{LockFile, Mode, Unforked};
 pub use process::{
     Identity, Pipes, Streams, Supervisor, boot_id, close_for_writing, end_marked, listen_on_fifo, open_files,

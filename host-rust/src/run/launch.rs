@@ -76,7 +76,8 @@ impl Launch {
         &self.capability
     }
 
-    pub(super) fn share(&self) -> Self {
+    /// Another handle on the launch, for the run to keep.
+    pub fn share(&self) -> Self {
         Self {
             host: self.host.clone(),
             spawn: self.spawn.clone(),
@@ -130,7 +131,8 @@ impl Launch {
         Ok(Process { stdin: None, stdout: None, stderr: None, tree, pid })
     }
 
-    pub(super) fn environment(&self) -> Result<Vec<(String, OsString)>> {
+    /// The variables that the agent gets on top of the host's own, for a runtime that starts it by other means.
+    pub fn environment(&self) -> Result<Vec<(String, OsString)>> {
         let facts = &self.host.facts;
         let configured = facts.env_of(self.agent()).cloned().unwrap_or_default();
         let is_missing = |name: &&String| !configured.contains_key(*name) && std::env::var_os(name).is_none();

@@ -55,7 +55,11 @@ impl Tail {
                 let mut kept = lock(&self.0);
                 kept.append(&mut bytes);
                 let excess = kept.len().saturating_sub(STDERR_BYTES);
-                kept.drain(..excess);
+                let line_end = kept[excess..]
+                    .iter()
+                    .position(|byte| *byte == b'\n')
+                    .filter(|at| excess > 0 && *at < STDERR_BYTES / 2);
+                kept.drain(..excess + line_end.unwrap_or(0));
             }
             tokio::task::yield_now().await;
         }

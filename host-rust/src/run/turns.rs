@@ -6,10 +6,13 @@ use crate::contract::*;
 use crate::error::lock;
 use crate::store::liveness::random_hex;
 use crate::{Code, Launch, Result, Session, Turn};
+use std::sync::atomic::{AtomicU64, Ordering};
 use tokio::sync::mpsc;
 
-fn occupied(reason: String, watched: bool) -> Observation {
-    Observation::Occupied(Occupation { reason, watched })
+fn occupancy(obstacle: Option<String>, watched: bool) -> Observation {
+    // Rising across all runs, and so within each.
+    static REPORTS: AtomicU64 = AtomicU64::new(1);
+    Observation::Occupancy(Occupancy { number: REPORTS.fetch_add(1, Ordering::Relaxed), obstacle, watched })
 }
 
 /// What the runtime has to say at once. It shares a report with whatever would let the next input be claimed.
@@ -20,8 +23,8 @@ async fn news(run: &mut dyn Run, seen: &mut Vec<Observation>) -> Option<Idle> {
         () = std::future::ready(()) => return None,
     };
     match news {
-        Idle::Occupied { reason, watched } => seen.push(occupied(reason, watched)),
-        Idle::Available => seen.push(Observation::Available),
+        Idle::Occupied { reason, watched } => seen.push(occupancy(Some(reason), watched)),
+        Idle::Available => seen.push(occupancy(None, false)),
         other => return Some(other),
     }
     None
@@ -47,7 +50,7 @@ pub async fn take(
             TurnEnd::Failed(reason) => finished(Outcome::Failed, Some(reason)),
             TurnEnd::Undelivered(cause) => Observation::Undelivered(Some(cause)),
             TurnEnd::Lost(reason) => return Err(Error::new(Code::StartFailed, reason)),
-            TurnEnd::Occupied { reason, watched } => occupied(reason, watched),
+            TurnEnd::Occupied { reason, watched } => occupancy(Some(reason), watched),
             TurnEnd::Unconfirmed(reason) => Observation::Unconfirmed(reason),
         }];
         *lock(last) = Some((turn.share(), end.clone()));
@@ -75,14 +78,15 @@ async fn next_turn(
         let news = match early.take() {
             Some(news) => news,
             None => tokio::select! {
-                biased;
-                news = run.idle() => news,
-                delivery = inputs.recv() => return Ok(delivery),
-            },
+                           biased;
+                           news = run.idle() => news,
+                           // An agent that floods uses up the task's budget.
+            delivery = tokio::task::coop::unconstrained(inputs.recv()) => return Ok(delivery),
+                       },
         };
         match news {
             Idle::Ended(failure) => return failure.map_or(Ok(None), Err),
-            Idle::Available => launch.report(Observation::Available).await?,
+            Idle::Available => launch.report(occupancy(None, false)).await?,
             Idle::Occupied { reason, watched } => give_way(launch, inputs, reason, watched).await?,
             Idle::Prompted(text) => {
                 give_way(launch, inputs, "a person is using it".into(), true).await?;
@@ -92,10 +96,13 @@ async fn next_turn(
     }
 }
 
-/// The report returns any input that was claimed to the inbox, so its delivery must not be made.
+/// No input is claimed after the first report. The second returns one that was claimed before it.
 async fn give_way(launch: &Launch, inputs: &mut mpsc::Receiver<Delivery>, reason: String, watched: bool) -> Result<()> {
-    launch.report(occupied(reason, watched)).await?;
-    while inputs.try_recv().is_ok() {}
+    let seen = occupancy(Some(reason), watched);
+    launch.report(seen.clone()).await?;
+    if let Ok(delivery) = inputs.try_recv() {
+        launch.host.insist(exports::REPORT, (launch.observations(Some(delivery.turn), vec![seen]),)).await?;
+    }
     Ok(())
 }
 

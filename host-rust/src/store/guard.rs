@@ -23,9 +23,12 @@ pub struct Guard {
     pub connections: usize,
 }
 
+/// With the pid, because a forked child has its parent's guards without their locks.
+pub type Key = (u32, PathBuf);
+
 /// Held while a connection opens or closes.
-pub fn all() -> MutexGuard<'static, BTreeMap<PathBuf, Guard>> {
-    static GUARDS: Mutex<BTreeMap<PathBuf, Guard>> = Mutex::new(BTreeMap::new());
+pub fn all() -> MutexGuard<'static, BTreeMap<Key, Guard>> {
+    static GUARDS: Mutex<BTreeMap<Key, Guard>> = Mutex::new(BTreeMap::new());
     lock(&GUARDS)
 }
 

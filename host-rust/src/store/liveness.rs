@@ -129,9 +129,9 @@ impl Lives {
     /// thread in the process, which all of its hosts share, and which ends when the subject does.
     pub fn watch(&self, subject: &Subject, alarm: &Arc<Alarm>) {
         type Alarms = Vec<Weak<Alarm>>;
-        static WATCHED: Mutex<BTreeMap<(PathBuf, u64), Alarms>> = Mutex::new(BTreeMap::new());
+        static WATCHED: Mutex<BTreeMap<(u32, PathBuf, u64), Alarms>> = Mutex::new(BTreeMap::new());
         let Some((mark, byte)) = Self::locate(subject) else { return };
-        let (key, weak) = ((self.path.clone(), byte), Arc::downgrade(alarm));
+        let (key, weak) = ((std::process::id(), self.path.clone(), byte), Arc::downgrade(alarm));
         let mut watched = lock(&WATCHED);
         if let Some(alarms) = watched.get_mut(&key) {
             alarms.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&weak));

@@ -33,18 +33,19 @@ pub struct Sqlite {
 
 impl Sqlite {
     pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
-        let path = folder.join("tenure.db");
+        let (path, _whole) = (folder.join("tenure.db"), os::no_fork());
+        let key = (std::process::id(), path.clone());
         os::create_whole(&path, |draft| create(draft).map_err(io::Error::other))
             .map_err(|error| unusable(folder, &error))?;
         let mut guards = guard::all();
-        let guard = match guards.entry(path.clone()) {
+        let guard = match guards.entry(key.clone()) {
             btree_map::Entry::Occupied(known) => known.into_mut(),
             btree_map::Entry::Vacant(new) => new.insert(Guard::open(&path).map_err(|error| unusable(folder, &error))?),
         };
         let connection = connect(&path, guard, patience);
         guard.connections += usize::from(connection.is_ok());
         if guard.connections == 0 {
-            guards.remove(&path);
+            guards.remove(&key);
         }
         Ok(Self { connection: Some(connection?), path })
     }
@@ -100,12 +101,13 @@ fn connect(path: &Path, guard: &mut Guard, patience: Duration) -> Result<Connect
 
 impl Drop for Sqlite {
     fn drop(&mut self) {
+        let (key, _whole) = ((std::process::id(), self.path.clone()), os::no_fork());
         let mut guards = guard::all();
-        let last = guards.get_mut(&self.path).is_some_and(|guard| {
+        let last = guards.get_mut(&key).is_some_and(|guard| {
             guard.connections -= 1;
             guard.connections == 0
         });
-        let guard = if last { guards.remove(&self.path) } else { None };
+        let guard = if last { guards.remove(&key) } else { None };
         guard.iter().for_each(Guard::lower);
         self.connection = None;
     }

@@ -25,6 +25,8 @@ pub struct Acp;
 struct AcpRun {
     wire: Wire,
     opened: Opened,
+    /// It was resumed, and has not taken a prompt yet.
+    unproven: bool,
 }
 
 /// What is known of the running turn.
@@ -42,11 +44,16 @@ struct Course {
 #[async_trait]
 impl Runtime for Acp {
     async fn start(&self, launch: &Launch) -> Result<Box<dyn Run>> {
+        let started = std::time::Instant::now();
         let process = launch.supervise().await?;
         process.start(&launch.agent().command).await?;
         let mut wire = Wire::new(process).ok_or_else(|| failed("it has no pipes"))?;
-        let opened = open::open(&mut wire, launch).await?;
-        Ok(Box::new(AcpRun { wire, opened }))
+        // A little ahead of the component's own deadline, so that the report has what the agent complained of.
+        let patience = launch.host.setting_ms("start_timeout_ms").mul_f64(0.8).saturating_sub(started.elapsed());
+        let Ok(opened) = tokio::time::timeout(patience, open::open(&mut wire, launch)).await else {
+            return Err(failed(wire.explain("it was not ready in time".into()).await));
+        };
+        Ok(Box::new(AcpRun { wire, opened: opened?, unproven: launch.conversation().is_some() }))
     }
 }
 
@@ -77,7 +84,10 @@ impl Run for AcpRun {
                 heard = self.wire.hear() => heard,
             };
             match heard {
-                Heard::Written if !std::mem::replace(&mut written, true) => turn.submitted(),
+                // An agent that acknowledges can also refuse, which returns the input to the inbox.
+                Heard::Written if !self.opened.acknowledges && !std::mem::replace(&mut written, true) => {
+                    turn.submitted()
+                }
                 Heard::Answer(id, Ok(_)) if id == prompt && self.opened.acknowledges => course.acknowledge(turn),
                 Heard::Answer(id, answer) if id == prompt => break answer,
                 Heard::Notification(method, params) => match Update::read(&method, params, Some(&conversation)) {
@@ -94,14 +104,24 @@ impl Run for AcpRun {
                     course.questions.spawn(async move { (id, request, turn.ask(question).await.unwrap_or(false)) });
                 }
                 Heard::Request(id, method, _) => self.decline(id, &method),
-                Heard::Garbage(cause) => return TurnEnd::Lost(self.wire.explain(cause)),
+                Heard::Garbage(cause) => return TurnEnd::Lost(self.wire.explain(cause).await),
                 Heard::Closed(cause) => return TurnEnd::Lost(cause),
                 Heard::Written | Heard::Answer(..) => {}
             }
         };
+        let unproven = std::mem::take(&mut self.unproven);
         match ending {
+            // Codex can say that it resumed a conversation whose transcript is gone, and then refuse every prompt.
+            Err(cause)
+                if unproven && self.opened.acknowledges && !course.acknowledged && cause.contains(&conversation) =>
+            {
+                TurnEnd::Undelivered(Error::new(
+                    Code::ResumeFailed,
+                    format!("the agent cannot load conversation {conversation}: {cause}"),
+                ))
+            }
             Ok(ending) => course.end(turn, &ending).await,
-            Err(cause) => TurnEnd::Failed(self.wire.explain(cause)),
+            Err(cause) => TurnEnd::Failed(cause),
         }
     }
 
@@ -119,7 +139,7 @@ impl Run for AcpRun {
                     }
                 }
                 Heard::Request(id, method, _) => self.decline(id, &method),
-                Heard::Garbage(cause) => return Idle::Ended(Some(failed(self.wire.explain(cause)))),
+                Heard::Garbage(cause) => return Idle::Ended(Some(failed(cause))),
                 Heard::Closed(cause) => return Idle::Ended(Some(failed(cause))),
                 Heard::Written | Heard::Answer(..) => {}
             }

@@ -56,10 +56,10 @@ async fn initialize(wire: &mut Wire) -> Result<Value> {
         let patience = if banner.is_empty() { Duration::MAX } else { AFTER_BANNER };
         match tokio::time::timeout(patience, wire.hear()).await {
             Ok(Heard::Answer(answered, answer)) if answered == id => {
-                return answer.map_err(|cause| failed(wire.explain(format!("it refused to start: {cause}"))));
+                return answer.map_err(|cause| failed(format!("it refused to start: {cause}")));
             }
             Ok(Heard::Garbage(cause)) if banner.len() < BANNER_LINES => banner.push(cause),
-            Ok(Heard::Garbage(_)) | Err(_) => return Err(failed(wire.explain(banner.swap_remove(0)))),
+            Ok(Heard::Garbage(_)) | Err(_) => return Err(failed(wire.explain(banner.swap_remove(0)).await)),
             Ok(Heard::Closed(cause)) => {
                 return Err(failed(banner.first().map_or(cause.clone(), |first| format!("{first}; {cause}"))));
             }
@@ -78,7 +78,7 @@ impl Opening<'_> {
                 Heard::Answer(answered, answer) if answered == id => return Ok(answer),
                 Heard::Notification(method, params) => self.history.note(Update::read(&method, params, None)),
                 Heard::Request(id, ..) => self.wire.refuse(id),
-                Heard::Garbage(cause) => return Err(failed(self.wire.explain(cause))),
+                Heard::Garbage(cause) => return Err(failed(self.wire.explain(cause).await)),
                 Heard::Closed(cause) => return Err(failed(cause)),
                 Heard::Answer(..) | Heard::Written => {}
             }
@@ -128,7 +128,7 @@ impl Opening<'_> {
             _ => self
                 .call("session/new", place)
                 .await?
-                .map_err(|cause| failed(self.wire.explain(format!("it made no conversation: {cause}"))))?,
+                .map_err(|cause| failed(format!("it made no conversation: {cause}")))?,
         };
         Ok((offer["sessionId"].as_str().ok_or_else(|| failed("it gave its conversation no id"))?.into(), offer))
     }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 const PROMPTS_KEPT: usize = 17;
 const PROMPT_BYTES: usize = 4 << 20;
 const CALLS_KEPT: usize = 256;
-/// A larger input or output of a tool is left out of the ledger.
+/// A larger input or output of a tool is cut.
 const DETAIL_BYTES: usize = 64 << 10;
 /// What agents put in their history as if the user had said it.
 const SYNTHETIC: [&str; 3] = ["<session_context>", "[Function Response:", "[Request interrupted by user"];
@@ -104,8 +104,14 @@ impl Calls {
         let before = known.and_then(|index| self.0.remove(index)).unwrap_or_default();
         let mut call = before.clone();
         for name in ["toolCallId", "name", "title", "kind", "status", "rawInput", "rawOutput", "content", "_meta"] {
-            if !update[name].is_null() && update[name].to_string().len() <= DETAIL_BYTES {
-                call[name] = update[name].clone();
+            match update[name].to_string() {
+                _ if update[name].is_null() => {}
+                text if text.len() <= DETAIL_BYTES => call[name] = update[name].clone(),
+                text => {
+                    call[name] =
+                        format!("too long to show; it starts {}", &text[..text.floor_char_boundary(DETAIL_BYTES)])
+                            .into()
+                }
             }
         }
         self.0.truncate(CALLS_KEPT - 1);

@@ -22,6 +22,9 @@ use tokio::time::timeout;
 const MESSAGE_BYTES: usize = 128 << 20;
 /// How long an agent whose output has ended gets to exit, so that the report can say how it did.
 const EXIT_PATIENCE: Duration = Duration::from_secs(3);
+const STEPS_PER_YIELD: u8 = 32;
+/// How long standard error, which another task reads, gets to catch up before it is quoted.
+const CATCH_UP: Duration = Duration::from_millis(50);
 const QUOTED_CHARACTERS: usize = 200;
 
 pub enum Heard {
@@ -48,6 +51,7 @@ pub struct Wire {
     complaints: Arc<Tail>,
     complaining: JoinHandle<()>,
     requests: i64,
+    steps: u8,
 }
 
 impl Drop for Wire {
@@ -79,6 +83,7 @@ impl Wire {
             complaints,
             complaining,
             requests: 0,
+            steps: 0,
         })
     }
 
@@ -111,14 +116,19 @@ impl Wire {
     }
 
     /// A cause, with the end of the agent's standard error.
-    pub fn explain(&self, cause: impl std::fmt::Display) -> String {
+    pub async fn explain(&self, cause: String) -> String {
+        tokio::time::sleep(CATCH_UP).await;
         self.complaints.explain(cause)
     }
 
     /// Cancelling the call loses nothing.
     pub async fn hear(&mut self) -> Heard {
         loop {
-            tokio::task::coop::consume_budget().await;
+            // A count of its own, because using up the task's budget would stop whatever is polled after this.
+            self.steps = self.steps.wrapping_add(1);
+            if self.steps.is_multiple_of(STEPS_PER_YIELD) {
+                tokio::task::yield_now().await;
+            }
             if let Some(length) = self.unread[self.searched..].iter().position(|byte| *byte == b'\n') {
                 let line = &self.unread[self.start..self.searched + length];
                 (self.start, self.searched) = (self.searched + length + 1, self.searched + length + 1);
@@ -130,7 +140,9 @@ impl Wire {
             self.unread.drain(..std::mem::take(&mut self.start));
             self.searched = self.unread.len();
             if self.unread.len().max(self.unsent.len()) > MESSAGE_BYTES {
-                return Heard::Closed(format!("it sent, or left unread, over {MESSAGE_BYTES} bytes at once"));
+                return Heard::Closed(
+                    self.complaints.explain(format!("it sent, or left unread, over {MESSAGE_BYTES} bytes at once")),
+                );
             }
             let (unsent, input) = (self.unsent.as_slices().0, self.input.as_mut());
             tokio::select! {
@@ -158,8 +170,8 @@ impl Wire {
             Err(_) => "it closed its output".into(),
         };
         match self.unread.trim_ascii() {
-            [] => self.explain(cause),
-            partial => self.explain(format!("{cause}, in the middle of the message {}", quote(partial))),
+            [] => self.complaints.explain(cause),
+            partial => self.complaints.explain(format!("{cause}, in the middle of the message {}", quote(partial))),
         }
     }
 }

@@ -80,14 +80,22 @@ impl Evidence for Hooks {
         if self.unread.len() == known {
             return;
         }
-        let mut records = serde_json::Deserializer::from_slice(&self.unread).into_iter::<Value>();
-        let used = loop {
-            match records.next() {
-                Some(Ok(record)) => of_hook(&record, signs),
-                Some(Err(error)) if error.is_eof() && self.unread.len() < RECORD_BYTES => break records.byte_offset(),
-                _ => break self.unread.len(),
-            }
-        };
+        let mut used = 0;
+        loop {
+            let rest = &self.unread[used..];
+            let mut records = serde_json::Deserializer::from_slice(rest).into_iter::<Value>();
+            used += match records.next() {
+                Some(Ok(record)) => {
+                    of_hook(&record, signs);
+                    records.byte_offset()
+                }
+                Some(Err(error)) if !error.is_eof() || rest.len() >= RECORD_BYTES => {
+                    let stray = rest.len() - rest.trim_ascii_start().len();
+                    rest[stray..].iter().position(|byte| *byte == b'\n').map_or(rest.len(), |end| stray + end + 1)
+                }
+                _ => break,
+            };
+        }
         self.unread.drain(..used);
     }
 

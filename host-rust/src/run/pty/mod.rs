@@ -147,7 +147,7 @@ impl Run for PtyRun {
                     watched,
                 });
             }
-            if !self.pause(false).await {
+            if !self.pause(obstacle == Some(screen::STARTING)).await {
                 let failure = self.process.wait().await.unwrap_or(Err("its supervisor was killed".into())).err();
                 let resuming = !self.was_ready && self.launch.conversation().is_some();
                 let code = if resuming { Code::ResumeFailed } else { Code::StartFailed };
@@ -188,10 +188,16 @@ impl PtyRun {
     }
 
     fn obstacle(&self) -> Option<&'static str> {
-        let screen = lock(&self.link.screen);
+        let (screen, host) = (lock(&self.link.screen), &self.launch.host);
+        let patience = host.setting_ms("evidence_timeout_ms").min(host.setting_ms("start_timeout_ms") / 2);
         screen.obstacle(&self.recipe).or(match self.evidence.identity() {
             // Codex shows a prompt before it has a conversation, and may then replace it with a dialog.
-            Identity::Missing if !screen.reports_status() || screen.is_lively() => Some(screen::STARTING),
+            Identity::Missing if screen.is_lively() && screen.reports_status() => Some(screen::STARTING),
+            Identity::Missing
+                if !screen.reports_status() && screen.drawn.is_none_or(|drawn| drawn.elapsed() < patience) =>
+            {
+                Some(screen::STARTING)
+            }
             Identity::Missing | Identity::Several => Some(UNIDENTIFIED),
             Identity::Known(_) | Identity::Untold => None,
         })
@@ -230,10 +236,11 @@ impl PtyRun {
 
     /// With nobody there to clear what is left in the prompt, the run has to be replaced.
     fn unconfirmed(&self, cause: &str) -> TurnEnd {
+        lock(&self.link.screen).has_draft = true;
         if self.link.is_watched() {
             TurnEnd::Unconfirmed(cause.into())
         } else {
-            TurnEnd::Lost(self.quoting_screen(cause))
+            TurnEnd::Lost(self.quoting_screen(&format!("{cause}, so it was ended")))
         }
     }
 
@@ -265,7 +272,14 @@ impl PtyRun {
             }
             drop(link.keyboard.lock().await);
         };
-        let takes_pastes = lock(&link.screen).takes_pastes();
+        if turn.stop_requested() {
+            self.told = Some((screen::BUSY, true));
+            return Err(TurnEnd::Occupied { reason: screen::BUSY.into(), watched: true });
+        }
+        let (takes_pastes, before) = {
+            let screen = lock(&link.screen);
+            (screen.takes_pastes(), screen.letters())
+        };
         let typing = Typing::of(turn.parts(), takes_pastes, self.is_codex).map_err(TurnEnd::Failed)?;
         let (patience, pasted) = (self.launch.host.setting_ms("evidence_timeout_ms"), Instant::now());
         if !matches!(timeout(patience, link.device.write_all(&typing.keys)).await, Ok(Ok(()))) {
@@ -278,11 +292,17 @@ impl PtyRun {
         turn.flush().await;
 
         // An Enter that comes with the paste is taken for part of it.
-        let is_shown =
-            || lock(&link.screen).drawn.is_some_and(|drawn| drawn > pasted && drawn.elapsed() >= screen::STILL);
+        let is_shown = || {
+            let screen = lock(&link.screen);
+            screen.drawn.is_some_and(|drawn| drawn.elapsed() >= screen::STILL)
+                && typing.appeared(&before, &screen.letters())
+        };
         while !is_shown() && pasted.elapsed() < REDRAW && self.pause(true).await {}
         if lock(&link.screen).shows_dialog(&self.recipe) {
             return Err(self.unconfirmed("a dialog opened over the prompt, so Enter was not pressed"));
+        }
+        if turn.stop_requested() {
+            return Err(self.unconfirmed("it was stopped before Enter was pressed"));
         }
         let _ = timeout(patience, link.device.write_all(b"\r")).await;
         drop(keyboard);
@@ -299,7 +319,7 @@ impl PtyRun {
             if !lives {
                 return Err(self.gone().await);
             }
-            if pressed.elapsed() >= patience {
+            if pressed.elapsed() >= if turn.stop_requested() { patience.min(REDRAW) } else { patience } {
                 return Err(self.unconfirmed("it gave no sign of having the prompt"));
             }
             lives = self.pause(true).await;
@@ -329,8 +349,10 @@ impl PtyRun {
                 interrupted = Some(Instant::now());
                 self.link.device.offer(if self.is_codex { b"\x1b" } else { b"\x03" });
             }
-            // Hooks do not report an interruption, so there the prompt's return has to do.
+            // Hooks do not report an interruption, so there the prompt's return has to do, if it can be recognised.
+            let shows_prompt = self.recipe.prompt.is_some() || self.recipe.placeholder.is_some();
             if !self.is_codex
+                && shows_prompt
                 && interrupted.is_some_and(|at| at.elapsed() > screen::TYPING)
                 && self.obstacle().is_none()
             {

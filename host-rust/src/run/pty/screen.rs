@@ -14,14 +14,15 @@ const QUOTED_BYTES: usize = 600;
 pub const STARTING: &str = "it is starting";
 pub const BUSY: &str = "it is busy";
 pub const DIALOG: &str = "it shows a dialog";
+const DRAFT: &str = "it is not at an empty prompt";
 const PERSON: &str = "a person is typing";
 
 pub struct Screen {
     parser: Parser<Extras>,
     pub drawn: Option<Instant>,
     typed: Option<Instant>,
-    /// A person has typed something since their last Enter.
-    has_draft: bool,
+    /// Something was typed or pasted since a person's last Enter, and is not known to be submitted.
+    pub has_draft: bool,
 }
 
 /// What the emulator leaves to its user.
@@ -133,9 +134,14 @@ impl Screen {
         let waits = match (&recipe.prompt, &recipe.placeholder) {
             (_, Some(placeholder)) => screen.contents().contains(placeholder),
             (Some(prompt), _) => before.trim() == prompt.trim() && at_end,
-            (None, None) => return self.has_draft.then_some(PERSON),
+            (None, None) => return self.has_draft.then_some(DRAFT),
         };
-        (!waits).then_some("it is not at an empty prompt")
+        (!waits).then_some(DRAFT)
+    }
+
+    /// Its text, without the spaces and the frames that a prompt is wrapped in.
+    pub fn letters(&self) -> String {
+        self.parser.screen().contents().chars().filter(|c| c.is_alphanumeric()).collect()
     }
 
     /// The last of its text, for a report.

@@ -56,6 +56,13 @@ impl Typing {
         Ok(Self { keys: pastes.concat().into(), text })
     }
 
+    /// Whether a screen's letters have gained this input's end, or the mark that stands for a long paste.
+    pub fn appeared(&self, before: &str, now: &str) -> bool {
+        let letters: String = self.text.chars().filter(|c| c.is_alphanumeric()).collect();
+        let end = &letters[letters.floor_char_boundary(letters.len().saturating_sub(16))..];
+        [end, "Pasted"].iter().any(|mark| now.matches(mark).count() > before.matches(mark).count())
+    }
+
     /// Whether a prompt that the program reports is this one.
     pub fn is(&self, prompt: &str) -> bool {
         squeezed(prompt).contains(&squeezed(&self.text))
