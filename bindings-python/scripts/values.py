@@ -1,0 +1,185 @@
+"""Python types from the bridge's JSON Schemas."""
+
+import textwrap
+from typing import Any
+
+Schema = dict[str, Any]
+
+SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
+#: The inputs that users write as they are. The rest are spread into keyword arguments.
+WRITTEN = ["Agent", "AppEvent", "Focus", "McpServer", "SessionOptions", "Task", "TerminalRecipe"]
+#: The fields that the package converts, with the name and the type that a user gives them.
+CONVERTED = {
+    "Agent.command": ("command", "Sequence[Path]"),
+    "Agent.env": ("env", "Sequence[str] | Mapping[str, Path]"),
+    "SessionOptions.agent": ("agent", "str | Agent | types.Agent | None"),
+    "SessionOptions.cwd": ("cwd", "Path | None"),
+    "Task.cwd": ("cwd", "Path | None"),
+    "Task.focus": ("focus", "Focus | types.Focus | None"),
+    "Task.timeout_ms": ("timeout", "float | None"),
+}
+
+OUTPUTS = '''"""The values that Tenure returns. They are read-only, and work with `match`."""
+
+from __future__ import annotations
+
+from ._record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Literal, TypeAlias
+
+    from ._error import TenureError
+
+'''
+
+INPUTS = '''"""The types of what Tenure is given. At run time they are plain strings, lists and dicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from . import types
+
+Path: TypeAlias = str | PathLike[str]
+'''
+
+COMPOSITES = '''
+class Image(TypedDict):
+    image: Path
+
+class File(TypedDict):
+    file: Path
+
+class Occupied(TypedDict):
+    reason: str
+    watched: bool
+
+class TurnEnd(TypedDict, total=False):
+    """How a runtime saw a turn end, unless it completed. It has one of these."""
+
+    failed: str
+    """The agent got the input and failed, for this reason."""
+    undelivered: str
+    """It is certain that nothing of the input was written. The input waits for the next run."""
+    lost: str
+    """The agent is gone, and may or may not have had the input."""
+    unconfirmed: str
+    """The agent goes on, and there is no evidence of whether it had the input."""
+    occupied: Occupied
+    """Nothing of the input was written, and it waits until the run is available."""
+
+Input: TypeAlias = str | Sequence[str | Image | File | types.Part]
+Tasks: TypeAlias = Mapping[str, str] | Sequence[Task | types.Task]
+'''
+
+
+def doc(schema: Schema) -> list[str]:
+    lines = textwrap.wrap(" ".join(schema.get("description", "").replace('"', "'").split()), 110)
+    return ['    """' + "\n    ".join(lines) + '"""'] if lines else []
+
+
+def words(schema: Schema) -> list[str] | None:
+    """The values of an enum of plain words."""
+    cases = schema.get("oneOf", [schema])
+    if all(case.get("type") == "string" for case in cases):
+        return [word for case in cases for word in case.get("enum") or [case["const"]]]
+    return None
+
+
+def enums(definitions: Schema) -> dict[str, list[str]]:
+    return {name: found for name, schema in definitions.items() if (found := words(schema))}
+
+
+def annotation(schema: Schema | bool, sequence: str) -> str:
+    match schema:
+        case {"$ref": str(reference)}:
+            name = reference.rpartition("/")[2]
+            return "TenureError" if name == "Error" else name
+        case {"const": word}:
+            return f"Literal[{word!r}]"
+        case {"anyOf": list(cases)}:
+            return " | ".join(annotation(case, sequence) for case in cases)
+        case {"type": list(kinds), **rest}:
+            return " | ".join(annotation({**rest, "type": kind}, sequence) for kind in kinds)
+        case {"type": "array", "items": items}:
+            return f"{sequence}[{annotation(items, sequence)}]"
+        case {"type": str(kind)}:
+            return SCALARS[kind]
+    return "Any"
+
+
+def field(name: str, kind: str, schema: Schema | bool) -> list[str]:
+    return [f"    {name}: {kind}", *(doc(schema) if isinstance(schema, dict) else [])]
+
+
+def record(name: str, base: str, schema: Schema, fields: Schema, records: set[str]) -> str:
+    kinds = {key: annotation(value, "list") for key, value in fields.items()}
+    inner = {key: kind.removesuffix(" | None").removeprefix("list[").removesuffix("]") for key, kind in kinds.items()}
+    nested = {key: kind for key, kind in inner.items() if kind in records or kind == "TenureError"}
+    lines = [f"class {name}({base}):", *doc(schema), "    __slots__ = ()", f"    __match_args__ = {tuple(fields)}"]
+    lines += [f"    _nested = {nested}"] if nested else []
+    return "\n".join(lines + [line for key in fields for line in field(key, kinds[key], fields[key])])
+
+
+def fields_of(schema: Schema) -> Schema:
+    """A value that is one of several cases has a field for each, and all but one are `None`."""
+    if "properties" in schema:
+        return dict(schema["properties"])
+    return {name: optional(value) for case in schema["oneOf"] for name, value in case["properties"].items()}
+
+
+def optional(schema: Schema) -> Schema:
+    return schema if "null" in schema.get("type", ()) else {"anyOf": [schema, {"type": "null"}]}
+
+
+def outputs(definitions: Schema) -> str:
+    definitions = dict(definitions)
+    event, aliases = definitions.pop("Event"), enums(definitions)
+    records = {name for name in definitions if name not in aliases and name != "Error" and not name.endswith("Event")}
+    blocks = [
+        record(name, "Record", definitions[name], fields_of(definitions[name]), records) for name in sorted(records)
+    ]
+    blocks.append(record("_Event", "Record", event, event["properties"], records))
+    classes = {}
+    for case in event["oneOf"]:
+        body = definitions[case["$ref"].rpartition("/")[2]] if "$ref" in case else {}
+        fields = {**body.get("properties", {}), **case["properties"]}
+        fields["type"] = fields.pop("type")
+        name = classes[fields["type"]["const"]] = fields["type"]["const"].title().replace("-", "") + "Event"
+        blocks.append(record(name, "_Event", case, fields, records))
+    table = ", ".join(f"{kind!r}: {name}" for kind, name in classes.items())
+    blocks += [f"Event: TypeAlias = {' | '.join(classes.values())}", f"_EVENTS: dict[str, type[Event]] = {{{table}}}"]
+    literals = "".join(f"    {name}: TypeAlias = Literal{found}\n" for name, found in sorted(aliases.items()))
+    return (
+        f"{OUTPUTS}{literals}else:\n    for _name in {sorted(aliases)}:\n        globals()[_name] = str\n"
+        + "\n".join(blocks)
+    )
+
+
+def typed_dict(name: str, schema: Schema) -> str:
+    required: list[str] = []
+    rest: list[str] = []
+    for key, value in schema["properties"].items():
+        spelling, kind = CONVERTED.get(f"{name}.{key}", (key, annotation(value, "Sequence")))
+        (required if key in schema.get("required", ()) else rest).extend(field(spelling, kind, value))
+    base = [f"class _{name}(TypedDict):", *required] if required else []
+    return "\n".join(
+        [*base, f"class {name}({f'_{name}' if required else 'TypedDict'}, total=False):", *doc(schema), *rest]
+    )
+
+
+def inputs(definitions: Schema) -> str:
+    literals = [f"{name}: TypeAlias = Literal{found}" for name, found in sorted(enums(definitions).items())]
+    return INPUTS + "\n".join(literals + [typed_dict(name, definitions[name]) for name in WRITTEN]) + COMPOSITES
+
+
+def errors(codes: list[dict[str, str]]) -> str:
+    lines = ['"""An exception for each of Tenure\'s error codes."""', "from ._error import TenureError as TenureError"]
+    for entry in codes:
+        bases = "TenureError, TimeoutError" if entry["code"] == "timed_out" else "TenureError"
+        lines += [f"class {entry['code'].title().replace('_', '')}({bases}):", *doc({"description": entry["meaning"]})]
+        lines.append(f"    code = {entry['code']!r}")
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""The blocking API. All but `_io` is generated from `tenure.aio`."""

@@ -1,0 +1,71 @@
+# Generated from bindings-python/tenure/aio/_stream.py by scripts/generate.py.
+"""Scopes and iterators."""
+
+from __future__ import annotations
+
+import tenure
+
+from .._generic import Generic, T
+from ._io import call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from typing_extensions import Self
+
+    from .._host import Handle
+    from ..types import Event
+
+
+class Scope:
+    """Closes at the end of a `with` block."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+class Stream(Scope, Generic[T]):
+    """An iterator whose waits can be bounded. A wait that is cancelled or runs out loses nothing."""
+
+    def __init__(self, handle: Handle, method: str, decode: Callable[[Any], T]) -> None:
+        self._handle, self._method, self._decode, self._ended = handle, method, decode, False
+
+    def next(self, timeout: float | None = None) -> T | None:
+        """The next item, or `None` at the end."""
+        if self._ended:
+            return None
+        item = call(self._handle, self._method, timeout)
+        if item is None:
+            self._ended = True
+            self._handle.drop()
+            return None
+        return self._decode(item)
+
+    def close(self) -> None:
+        """Frees it before its end."""
+        self._handle.drop()
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> T:
+        item = self.next()
+        if item is None:
+            raise StopIteration
+        return item
+
+
+def event(data: dict[str, Any]) -> Event:
+    return tenure.types._EVENTS[data["type"]](data)
+
+
+def events(source: Handle, method: str, **params: object) -> Stream[Event]:
+    return Stream(source.adopt(source.now(method, **params)), "events.next", event)

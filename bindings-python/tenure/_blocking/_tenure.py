@@ -1,0 +1,220 @@
+# Generated from bindings-python/tenure/aio/_tenure.py by scripts/generate.py.
+"""An open host."""
+
+from __future__ import annotations
+
+import tenure
+
+from .. import _arguments as arguments
+from .._host import Borrowed, Host, command
+from . import _callbacks as callbacks
+from ._children import Children
+from ._io import call, close_at_exit
+from ._owner import Held, Owner
+from ._session import Session, answer
+from ._stream import Scope, Stream, events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import builtins
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+    from typing_extensions import Unpack
+
+    from .. import inputs, types
+    from ._options import AgentFunction, Config, FunctionAgent, OwnOptions, Prepare, Runtime
+
+
+def open(
+    app: str,
+    *,
+    store: inputs.Path | None = None,
+    project: str | None = None,
+    user: str | None = None,
+    config: Config | None = None,
+    settings: Mapping[str, int] | None = None,
+    attended: bool = True,
+    agents: Mapping[str, inputs.Agent | types.Agent | AgentFunction | FunctionAgent] | None = None,
+    runtimes: Mapping[str, Runtime] | None = None,
+    prepare: Prepare | None = None,
+) -> Tenure:
+    """Opens a store, and makes it if it is missing. `app` names this program to the others.
+
+    What is not given comes from the environment, as it does for the `tenure` command. `config=False` reads no
+    configuration file. `attended` is whether the app can put an agent's request for permission to a person.
+    """
+    host = Host(close_at_exit)
+    options = {
+        "app": app,
+        "store": arguments.path(store),
+        "project": project,
+        "user": user,
+        "config": None if config is False else arguments.path(config),
+        "no_config": config is False,
+        "settings": arguments.mapping("settings", settings),
+        "attended": attended,
+        "command": command(),
+        "prepare": None if prepare is None else host.register(callbacks.Prepare(prepare)),
+        "runtimes": {
+            name: host.register(callbacks.Runtime(f"runtimes.{name}", runtime))
+            for name, runtime in arguments.mapping("runtimes", runtimes).items()
+        },
+        **_agents(host, arguments.mapping("agents", agents)),
+    }
+    return Tenure(host, call(Borrowed(host, 0), "open", None, **options))
+
+
+def _agents(host: Host, agents: dict[str, Any]) -> dict[str, object]:
+    recipes, functions, env = {}, {}, {}
+    for name, agent in agents.items():
+        where = f"agents.{name}"
+        recipe = recipes[name] = {"run": agent} if callable(agent) else arguments.recipe(where, agent)
+        if "run" in recipe:
+            functions[name] = host.register(callbacks.Function(f"{where}.run", recipe.pop("run")))
+        if hasattr(recipe.get("env"), "items"):
+            values = arguments.mapping(f"{where}.env", recipe.pop("env")).items()
+            env[name] = {key: arguments.text(f"{where}.env.{key}", arguments.path(value)) for key, value in values}
+    return {"agents": recipes, "functions": functions, "env": env}
+
+
+class Tenure(Scope):
+    """One open Tenure instance: a host. Any thread may use it."""
+
+    project: str
+    store: str
+    """The store's folder."""
+    capability: str | None
+    """The capability of the run that this process is inside, if that run belongs to this store."""
+
+    def __init__(self, host: Host, facts: dict[str, Any]) -> None:
+        self._handle, self._party = host.opened(facts["handle"]), facts["party"]
+        self.project, self.store, self.capability = facts["project"], facts["store"], facts["capability"]
+        callbacks.listen(host)
+
+    def __repr__(self) -> str:
+        return f"<Tenure {self._party['app']!r} on {self.store!r}, project {self.project!r}>"
+
+    @property
+    def party(self) -> types.Party:
+        """This host, as others see it."""
+        return tenure.types.Party(self._party)
+
+    def own(self, name: str, **options: Unpack[OwnOptions]) -> Owner:
+        """Owns a session, making it if it is missing. The app does its work, and takes its input if it wants that."""
+        return Owner(self._handle, *self._acquire("tenure.own", name, dict(options)))
+
+    def session(self, name: str, **options: Unpack[OwnOptions]) -> Held:
+        """Owns and holds a session, making it if it is missing. Tenure runs its agent."""
+        made, _ = self._acquire("tenure.session", name, dict(options))
+        return Held(self._handle, made)
+
+    def _acquire(self, method: str, name: str, options: dict[str, Any]) -> tuple[Any, callbacks.Hooks]:
+        host, on_progress = self._handle.host, options.pop("on_progress", None)
+        hooks = callbacks.Hooks(**{hook: options.pop(hook, None) for hook in ("load", "save", "settle")})
+        progress = None if on_progress is None else callbacks.Progress(on_progress)
+        claim = {
+            "takeover": arguments.takeover(options.pop("takeover", None), options.pop("handoff_timeout", None)),
+            "force": options.pop("force", None),
+            "expected_fence": options.pop("expected_fence", None),
+            "wait_ms": arguments.millis("wait", options.pop("wait", None)),
+            "create": arguments.session_options(options),
+            "hooks": host.register(hooks) if hooks.functions else None,
+            "progress": progress and host.register(progress),
+        }
+        callbacks.listen(host)
+        try:
+            with hooks:
+                return call(self._handle, method, session=name, options=claim), hooks
+        except (TypeError, ValueError):
+            # Tenure never saw them, so it will not say when to forget them.
+            host.callbacks.pop(claim["hooks"], None)
+            host.callbacks.pop(claim["progress"], None)
+            raise
+
+    def create(self, name: str | None = None, **options: Unpack[inputs.SessionOptions]) -> Session:
+        """Makes a session without owning it. Making a name again with the same options gives the same session."""
+        made = call(self._handle, "tenure.create", name=name, options=arguments.session_options(options))
+        return Session(self._handle, made)
+
+    def get(self, name: str) -> Session:
+        """The session with this name or id."""
+        return Session(self._handle, call(self._handle, "tenure.get", session=name))
+
+    def show(self, name: str) -> types.SessionInfo:
+        """How the session with this name or id stands."""
+        return tenure.types.SessionInfo(call(self._handle, "tenure.show", session=name))
+
+    def list(self) -> types.Sessions:
+        """Every session of the project, oldest first."""
+        return tenure.types.Sessions(call(self._handle, "tenure.list"))
+
+    def serve(self) -> None:
+        """From now until it closes, this host runs any session of the project that has work and no owner."""
+        call(self._handle, "tenure.serve")
+
+    def has_work(self) -> bool:
+        """Whether an agent that this host runs has a turn running, or input waiting. Closing now would interrupt it."""
+        return bool(call(self._handle, "tenure.has_work"))
+
+    def drain(self, timeout: float | None = None) -> None:
+        """Waits until `has_work` is false."""
+        call(self._handle, "tenure.drain", timeout)
+
+    def events(self, after: int = 0, *, follow: bool = False) -> Stream[types.Event]:
+        """The project's events after a `position`. With `follow`, it waits for new ones instead of ending."""
+        return events(self._handle, "tenure.events", after=after, follow=follow)
+
+    def kill(self, names: Sequence[str]) -> None:
+        """Kills all of these sessions, or none."""
+        call(self._handle, "tenure.kill", sessions=names)
+
+    def gc(self, *, killed_for: float | None = None) -> int:
+        """Frees deleted sessions, and gives their number. It first deletes those killed `killed_for` seconds ago."""
+        return int(call(self._handle, "tenure.gc", killed_for_ms=arguments.millis("killed_for", killed_for)))
+
+    def children(self, capability: str) -> Children:
+        """The children of the session that a capability speaks for."""
+        return Children(self._handle, self._handle.now("tenure.children", capability=capability))
+
+    def check_input(self, name: str, input: inputs.Input, *, key: str | None = None) -> None:
+        """Checks an input and its key as sending them would, and stores nothing. The session need not exist yet."""
+        call(self._handle, "tenure.check_input", session=name, input={"parts": arguments.parts(input)}, key=key)
+
+    def parse_request(self, json: str) -> types.DelegateRequest:
+        """Reads a delegation request from JSON, naming every field that is wrong."""
+        return tenure.types.DelegateRequest(call(self._handle, "tenure.parse_request", json=json))
+
+    def publish_focus(self, focus: inputs.Focus | types.Focus) -> None:
+        """Makes this the current version of a focus. Children that have another are then stale."""
+        call(self._handle, "tenure.publish_focus", focus=arguments.plain(focus))
+
+    def permissions(self) -> builtins.list[types.Permission]:
+        """The requests for permission that wait for an answer anywhere in the project, 256 at most."""
+        return [tenure.types.Permission(asked) for asked in call(self._handle, "tenure.permissions")]
+
+    def answer(self, request: types.Permission | types.PermissionEvent, allow: bool) -> types.Permission:
+        """Allows or denies a request for permission, whichever session made it."""
+        return answer(self._handle, request, allow)
+
+    def recipes(self) -> builtins.list[types.Agent]:
+        """The recipes that a name can choose: the configured ones, and then those that are built in."""
+        return [tenure.types.Agent(agent) for agent in call(self._handle, "tenure.recipes")]
+
+    def setting(self, name: str) -> int | None:
+        """The value of a setting on this host."""
+        value: int | None = self._handle.now("tenure.setting", name=name)
+        return value
+
+    def telemetry(self) -> Stream[types.Telemetry]:
+        """This host's telemetry from now on: ids and codes, never content. A reader that falls behind misses some."""
+        handle = self._handle.adopt(self._handle.now("tenure.telemetry"))
+        return Stream(handle, "telemetry.next", tenure.types.Telemetry)
+
+    def close(self) -> None:
+        """Ends this host's turns and runs, releases its sessions, and closes the store. The sessions stay revivable."""
+        try:
+            call(self._handle, "tenure.close")
+        except tenure.errors.HostClosed:
+            pass
+        self._handle.host.closed()

@@ -1,0 +1,244 @@
+"""Sessions that this host owns."""
+
+from __future__ import annotations
+
+import os
+
+import tenure
+
+from .. import _arguments as arguments
+from .._generic import Generic, T
+from ._children import Children
+from ._io import call, entering
+from ._runtime import Terminal
+from ._session import Session
+from ._stream import Scope
+from ._turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+    from typing import Any
+
+    from typing_extensions import Self
+
+    from .._host import Handle
+    from ..inputs import AppEvent, Input
+    from ..types import Committed, Party, Release, Settlement
+    from ._callbacks import Hooks
+
+#: How long a scope whose save failed waits to see its session released.
+_LETTING_GO_SECONDS = 10
+
+
+class Ownership(Session):
+    """One hold on a session, under one fence. Once the fence has moved, all of its writes fail with `stale_fence`."""
+
+    fence: int
+    """The generation number of this hold."""
+    granted_at: int
+    """The session's last event when it was acquired: a cursor for following this ownership's work."""
+    previous: Release | None
+    """How the ownership before this one ended, and which turn that interrupted."""
+    owed: list[Settlement]
+    """The settlements that were owed when it was acquired. `settle` is called for each."""
+
+    def __init__(self, source: Handle, made: dict[str, Any]) -> None:
+        self._own = source.adopt(made["handle"])
+        # What anyone may do has a handle of its own, and so goes on working after this one is dropped.
+        super().__init__(self._own, self._own.now("session.plain"))
+        self.fence, self.granted_at = made["fence"], made["granted_at"]
+        self.previous = made["previous"] and tenure.types.Release(made["previous"])
+        self.owed = [tenure.types.Settlement(owed) for owed in made["owed"]]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.id} at fence {self.fence}>"
+
+    @property
+    def requester(self) -> Party | None:
+        """Who is asking for the session, if anyone is."""
+        party = self._own.now("ownership.requester")
+        return None if party is None else tenure.types.Party(party)
+
+    async def ended(self, timeout: float | None = None) -> Release | None:
+        """Waits until this ownership is over, and gives how it ended if the host learned that."""
+        release = await call(self._own, "ownership.ended", timeout)
+        return None if release is None else tenure.types.Release(release)
+
+    async def commit(
+        self,
+        events: Sequence[AppEvent],
+        *,
+        id: str | None = None,
+        no_active_turn: bool = False,
+        expected_head: int | None = None,
+        kills: Sequence[str] = (),
+    ) -> Committed:
+        """Appends the app's events to the ledger, durably. A commit with a known `id` has no second effect.
+
+        It is refused during a turn if `no_active_turn`, and unless `expected_head` is the last event. The sessions in
+        `kills` are killed in the same transaction.
+        """
+        commit = {
+            "id": os.urandom(16).hex() if id is None else id,
+            "events": events,
+            "no_active_turn": no_active_turn,
+            "expected_head": expected_head,
+            "kills": kills,
+        }
+        return tenure.types.Committed(await call(self._own, "ownership.commit", commit=commit))
+
+    async def compact(self, summary: str, head: int) -> Committed:
+        """Replaces its context with a summary. It is refused in a turn, or unless `head` is the last event."""
+        return tenure.types.Committed(await call(self._own, "ownership.compact", summary=summary, head=head))
+
+    async def set_metadata(self, metadata: object) -> None:
+        """Replaces the app's metadata, under the fence."""
+        await call(self._own, "ownership.set_metadata", metadata=metadata)
+
+    def children(self) -> Children:
+        """The session's children, under the fence. This host runs them."""
+        return Children(self._own, self._own.now("ownership.children"))
+
+
+class Owner(Ownership, Scope):
+    """A session that this host owns, and whose work the app does. It is released when it is closed or collected."""
+
+    def __init__(self, source: Handle, made: dict[str, Any], hooks: Hooks) -> None:
+        super().__init__(source, made)
+        self._hooks = hooks
+
+    @property
+    def yield_requested(self) -> bool:
+        """Whether the app should wind up: someone is asking for the session, or it is no longer the owner."""
+        return self._own.is_over("owner.yield_requested")
+
+    async def yielding(self, timeout: float | None = None) -> None:
+        """Waits until `yield_requested` is true."""
+        await call(self._own, "owner.yielding", timeout)
+
+    async def hand_over(self, timeout: float | None = None) -> bool:
+        """Saves, and passes the session to whoever is asking, once no turn is running.
+
+        False if the app is still the owner, because the save failed or nobody is asking any more.
+        """
+        return bool(await call(self._own, "owner.hand_over", timeout))
+
+    async def next(self, timeout: float | None = None) -> Turn | AppRequest | None:
+        """The next input or command. It yields to a takeover meanwhile, and gives `None` once the ownership is over."""
+        work = await call(self._own, "owner.next", timeout)
+        if work is None:
+            return None
+        return Turn(self._own, work["turn"]) if "turn" in work else AppRequest(self._own, work["request"])
+
+    async def next_turn(self, timeout: float | None = None) -> Turn | None:
+        """As `next`, for an app that has no commands of its own. It rejects any that arrive."""
+        turn = await call(self._own, "owner.next_turn", timeout)
+        return None if turn is None else Turn(self._own, turn)
+
+    def work(self) -> AsyncIterator[Turn | AppRequest]:
+        """`next` as a loop. A turn that is unfinished when the loop moves on or is left has failed."""
+        return _Loop(self.next)
+
+    def turns(self) -> AsyncIterator[Turn]:
+        """`next_turn` as a loop. A turn that is unfinished when the loop moves on or is left has failed."""
+        return _Loop(self.next_turn)
+
+    @entering
+    async def start_turn(self, input: Input) -> Turn:
+        """Starts a turn for input that the app got at its own prompt, ahead of the inbox."""
+        return Turn(self._own, await call(self._own, "owner.start_turn", input={"parts": arguments.parts(input)}))
+
+    async def release(self) -> None:
+        """Saves and releases, to whoever is asking if anyone is. If the save fails, the app is still the owner."""
+        with self._hooks:
+            await call(self._own, "owner.release")
+        self._hooks.functions.clear()
+
+    async def close(self) -> None:
+        """As `release`, but it lets go even if the save fails. The error is raised, and is owed to the next owner."""
+        try:
+            await self.release()
+        except tenure.errors.HostClosed:
+            pass
+        except tenure.errors.SaveFailed as failure:
+            self._hooks.fail_with(failure.__cause__ or failure)
+            self._own.drop()
+            try:
+                await self.wait_until(lambda info: info.fence != self.fence, _LETTING_GO_SECONDS)
+            except tenure.TenureError:
+                pass  # The release goes on without being watched.
+            raise
+        except BaseException:
+            self._own.drop()
+            raise
+
+
+class Held(Ownership, Scope):
+    """A session that this host owns and holds, and whose agent it runs. It yields to a takeover by itself."""
+
+    async def revive(self) -> None:
+        """Starts the agent now, without waiting for input. It returns before the agent is ready."""
+        await call(self._own, "held.revive")
+
+    @entering
+    async def attach(self, rows: int, columns: int) -> Terminal:
+        """Attaches to the terminal of its `pty` runs, in place of whoever was attached, and starts the agent."""
+        return Terminal(self._own.adopt(await call(self._own, "held.attach", rows=rows, columns=columns)))
+
+    async def release(self) -> None:
+        """Interrupts any turn, ends the run and releases the session now, whatever other holds it has."""
+        await call(self._own, "held.release")
+
+    async def close(self) -> None:
+        """Ends the hold. The session is released `hold_grace_ms` after no hold is left and no turn is running."""
+        self._own.drop()
+
+
+class AppRequest:
+    """A command of the app's own kind. It is offered again, also to a later owner, until it is applied or rejected."""
+
+    kind: str
+    """`compact`, or a kind that the app made up."""
+    payload: Any
+
+    def __init__(self, owner: Handle, made: dict[str, Any]) -> None:
+        self._handle, self.kind, self.payload = owner.adopt(made["handle"]), made["kind"], made["payload"]
+
+    def __repr__(self) -> str:
+        return f"<AppRequest {self.kind}>"
+
+    async def apply(self, events: Sequence[AppEvent] = ()) -> None:
+        """Resolves it, in the same transaction as the events that are its effect."""
+        await call(self._handle, "request.apply", events=events)
+        self._handle.drop()
+
+    async def reject(self, reason: str) -> None:
+        """Resolves it with a reason, which its sender is told."""
+        await call(self._handle, "request.reject", reason=reason)
+        self._handle.drop()
+
+
+class _Loop(Generic[T]):
+    """Not a generator, because an async one is finalized only some time after its loop is left."""
+
+    def __init__(self, take: Callable[[], Awaitable[T | None]]) -> None:
+        self._take = take
+        self._current: Any = None
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> T:
+        self._move_on()
+        work = self._current = await self._take()
+        if work is None:
+            raise StopAsyncIteration
+        return work
+
+    def _move_on(self) -> None:
+        if self._current is not None:
+            self._current._handle.drop()
+            self._current = None
+
+    __del__ = _move_on

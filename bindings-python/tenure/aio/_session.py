@@ -1,0 +1,197 @@
+"""A session as anyone may use it, owner or not."""
+
+from __future__ import annotations
+
+import time
+
+import tenure
+
+from .. import _arguments as arguments
+from ._children import Children
+from ._io import call, entering
+from ._stream import Scope, Stream, event, events
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .._host import Handle
+    from ..inputs import Input, Resolution
+    from ..types import Command, CommandInfo, Event, Permission, PermissionEvent, Receipt, Reply, SessionInfo
+
+
+class Session:
+    """A session, which needs no ownership to send to or to read."""
+
+    id: str
+    """It is never reused."""
+
+    def __init__(self, source: Handle, made: dict[str, Any]) -> None:
+        self._handle, self.id = source.adopt(made["handle"]), made["id"]
+
+    def __repr__(self) -> str:
+        return f"<Session {self.id}>"
+
+    async def info(self) -> SessionInfo:
+        """How it stands now."""
+        return tenure.types.SessionInfo(await call(self._handle, "session.info"))
+
+    async def wait_until(self, wanted: Callable[[SessionInfo], object], timeout: float | None = None) -> SessionInfo:
+        """Waits until `wanted` holds of it. `wanted` is called on each change."""
+        arguments.function("wanted", wanted)
+        left, data = _countdown(timeout), await call(self._handle, "session.changed")
+        while not wanted(info := tenure.types.SessionInfo(data)):
+            data = await call(self._handle, "session.changed", left(), unless=data)
+        return info
+
+    async def send(
+        self, input: Input, *, key: str | None = None, interrupt: bool = False, turn_timeout: float | None = None
+    ) -> Sent:
+        """Stores an input for the owner to run. Sending a `key` again gives the first receipt, and has no effect.
+
+        `interrupt` stops the running turn and puts this input next. `turn_timeout` bounds the turn that it starts.
+        """
+        timeout_ms = arguments.millis("turn_timeout", turn_timeout)
+        body = {"parts": arguments.parts(input), "interrupt": interrupt, "timeout_ms": timeout_ms}
+        return Sent(self._handle, await call(self._handle, "session.send", input=body, key=key))
+
+    async def request(self, kind: str, payload: object = None, *, key: str | None = None) -> Sent:
+        """Sends a command of the app's own kind, such as `compact`, for `Owner.work` to take."""
+        return Sent(self._handle, await call(self._handle, "session.request", kind=kind, payload=payload, key=key))
+
+    def sent(self, input: int) -> Sent:
+        """Follows an input that was sent earlier, by any host."""
+        return Sent(self._handle, self._handle.now("session.sent", input=input))
+
+    async def stop(self, turn: int | None = None) -> None:
+        """Stops this turn, or whichever is running."""
+        await call(self._handle, "session.stop", turn=turn)
+
+    async def withdraw(self, input: int) -> None:
+        """Takes back an input that has not started."""
+        await call(self._handle, "session.withdraw", input=input)
+
+    async def inspect(self, command: int) -> CommandInfo:
+        """Where a command stands."""
+        return tenure.types.CommandInfo(await call(self._handle, "session.inspect", command=command))
+
+    async def content(self, command: int) -> Command:
+        """A command as it was sent, whatever became of it."""
+        return tenure.types.Command(await call(self._handle, "session.content", command=command))
+
+    async def resolve(self, input: int, resolution: Resolution) -> int | None:
+        """Settles an uncertain input, or one that holds the inbox up. `resend` gives the new input's id."""
+        resent: int | None = await call(self._handle, "session.resolve", input=input, resolution=resolution)
+        return resent
+
+    async def permissions(self) -> list[Permission]:
+        """The requests for permission that wait for an answer in it and its descendants, 256 at most."""
+        return [tenure.types.Permission(asked) for asked in await call(self._handle, "session.permissions")]
+
+    def follow_permissions(self) -> Stream[Permission]:
+        """Each of those requests once: the ones that wait now, and then new ones as they come."""
+        return _Permissions(self._handle.adopt(self._handle.now("session.plain")["handle"]))
+
+    async def answer(self, request: Permission | PermissionEvent | int, allow: bool) -> Permission:
+        """Allows or denies a request, whichever descendant made it. A number is one of this session's own."""
+        if isinstance(request, int):
+            return tenure.types.Permission(await call(self._handle, "session.answer", request=request, allow=allow))
+        return await answer(self._handle.of_host(), request, allow)
+
+    def events(self, after: int = 0, *, follow: bool = False) -> Stream[Event]:
+        """Its events after a `seq`. With `follow`, it waits for new ones instead of ending at the last."""
+        return events(self._handle, "session.events", after=after, follow=follow)
+
+    def context(self) -> Stream[Event]:
+        """What an agent needs of it: the latest summary, and the conversation since."""
+        return events(self._handle, "session.context")
+
+    async def fork(self, name: str | None = None, *, seq: int | None = None, before_turn: int | None = None) -> Session:
+        """A new session that starts with this one's history: all of it, or up to a point. It copies nothing."""
+        if seq is not None and before_turn is not None:
+            raise TypeError("before_turn: cannot be given with seq")
+        at = {"seq": seq} if seq is not None else {"before-turn": before_turn} if before_turn is not None else "head"
+        return Session(self._handle.of_host(), await call(self._handle, "session.fork", name=name, at=at))
+
+    async def set_metadata(self, metadata: object) -> None:
+        """Replaces the app's metadata, which is JSON."""
+        await call(self._handle, "session.set_metadata", metadata=metadata)
+
+    @entering
+    async def hold(self, id: str) -> Hold:
+        """Keeps the session up, whichever host runs it. Holding the same id twice is one hold."""
+        return Hold(self._handle.adopt(await call(self._handle, "session.hold", id=id)))
+
+    async def park(self) -> None:
+        """Has an idle session's run end after the `park_window_ms` setting, unless work or a hold comes first."""
+        await call(self._handle, "session.park")
+
+    async def kill(self) -> None:
+        """Ends the session for good. Its history stays readable."""
+        await call(self._handle, "session.kill")
+
+    async def delete(self) -> None:
+        """Kills it and its descendants, and frees its name. `Tenure.gc` then frees its records."""
+        await call(self._handle, "session.delete")
+
+    def children(self) -> Children:
+        """Its children. In a process that is inside a run, those of the run's own session."""
+        return Children(self._handle, self._handle.now("session.children"))
+
+    async def mint(self) -> str:
+        """A capability that speaks for this session in delegation. A session keeps its latest 64."""
+        return str(await call(self._handle, "session.mint"))
+
+
+class Sent(Stream["Event"]):
+    """A command that is stored. Iterating it gives the events of its turn, as they happen."""
+
+    receipt: Receipt
+    """Its id, and what was in store for it when it was accepted."""
+
+    def __init__(self, session: Handle, made: dict[str, Any]) -> None:
+        super().__init__(session.adopt(made["handle"]), "sent.next", event)
+        self._session, self.receipt = session, tenure.types.Receipt(made["receipt"])
+
+    def __repr__(self) -> str:
+        return f"<Sent {self.receipt.id} to {self.receipt.session}>"
+
+    async def wait(self, timeout: float | None = None) -> Reply:
+        """Waits for the turn to end, and gives its whole reply, whatever was iterated."""
+        return tenure.types.Reply(await call(self._session, "session.reply", timeout, input=self.receipt.id))
+
+
+class Hold(Scope):
+    """A claim that a session should stay up. It ends when it is closed or collected."""
+
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+
+    async def close(self) -> None:
+        """Ends the hold."""
+        self._handle.drop()
+
+
+class _Permissions(Stream["Permission"]):
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(handle, "session.new_permissions", tenure.types.Permission)
+        self._known: list[tuple[str, int]] = []
+
+    async def next(self, timeout: float | None = None) -> Permission:
+        pending = await call(self._handle, self._method, timeout, known=self._known)
+        by_id = {(asked["session"], asked["id"]): asked for asked in pending}
+        new = next(id for id in by_id if id not in self._known)
+        self._known = [id for id in self._known if id in by_id] + [new]
+        return self._decode(by_id[new])
+
+
+async def answer(host: Handle, request: Permission | PermissionEvent, allow: bool) -> Permission:
+    if not isinstance(request, tenure.types.Permission | tenure.types.PermissionEvent):
+        raise arguments.wrong("request", "a Permission", request)
+    return await Session(host, await call(host, "tenure.get", session=request.session)).answer(request.id, allow)
+
+
+def _countdown(timeout: float | None) -> Callable[[], float | None]:
+    started, patience = time.monotonic(), arguments.seconds("timeout", timeout)
+    return lambda: None if patience is None else max(0, started + patience - time.monotonic())

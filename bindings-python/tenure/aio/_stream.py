@@ -1,0 +1,70 @@
+"""Scopes and iterators."""
+
+from __future__ import annotations
+
+import tenure
+
+from .._generic import Generic, T
+from ._io import call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from typing_extensions import Self
+
+    from .._host import Handle
+    from ..types import Event
+
+
+class Scope:
+    """Closes at the end of a `with` block."""
+
+    async def close(self) -> None:
+        raise NotImplementedError
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+class Stream(Scope, Generic[T]):
+    """An iterator whose waits can be bounded. A wait that is cancelled or runs out loses nothing."""
+
+    def __init__(self, handle: Handle, method: str, decode: Callable[[Any], T]) -> None:
+        self._handle, self._method, self._decode, self._ended = handle, method, decode, False
+
+    async def next(self, timeout: float | None = None) -> T | None:
+        """The next item, or `None` at the end."""
+        if self._ended:
+            return None
+        item = await call(self._handle, self._method, timeout)
+        if item is None:
+            self._ended = True
+            self._handle.drop()
+            return None
+        return self._decode(item)
+
+    async def close(self) -> None:
+        """Frees it before its end."""
+        self._handle.drop()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> T:
+        item = await self.next()
+        if item is None:
+            raise StopAsyncIteration
+        return item
+
+
+def event(data: dict[str, Any]) -> Event:
+    return tenure.types._EVENTS[data["type"]](data)
+
+
+def events(source: Handle, method: str, **params: object) -> Stream[Event]:
+    return Stream(source.adopt(source.now(method, **params)), "events.next", event)

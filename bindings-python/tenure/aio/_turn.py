@@ -1,0 +1,128 @@
+"""A running turn, as its agent sees it."""
+
+from __future__ import annotations
+
+import tenure
+
+from .. import _arguments as arguments
+from ._children import Children, Delegation
+from ._io import call
+from ._session import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from typing_extensions import Self
+
+    from .._host import Handle
+    from ..inputs import Tasks
+    from ..types import Outcome, Part
+
+
+class Turn:
+    """The work that one input starts. An owner's turn fails if it is unfinished when its loop or `with` block ends."""
+
+    number: int
+    """Its number in the session, from 1."""
+    input: int
+    """The id of the input that started it."""
+    text: str
+    """The input's text parts, joined."""
+    parts: list[Part]
+    """The input."""
+    session: Session
+    """The session that it is in."""
+
+    def __init__(self, source: Handle, made: dict[str, Any]) -> None:
+        self._handle = source.adopt(made["handle"])
+        self.number, self.input, self.text = made["number"], made["input"], made["text"]
+        self.parts = [tenure.types.Part(part) for part in made["parts"]]
+        self.session = Session(source, self._handle.now("session.plain"))
+
+    def __repr__(self) -> str:
+        return f"<Turn {self.number} of {self.session.id}>"
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            if error is not None and not self._handle.dropped:
+                await self.fail(describe(error))
+        except tenure.TenureError:
+            pass  # The turn is over already, and the app's own error is the one to see.
+        finally:
+            self._handle.drop()
+
+    @property
+    def stop_requested(self) -> bool:
+        """Whether it should end now: it was stopped, its deadline passed, or the session is going."""
+        return self._handle.is_over("turn.stop_requested")
+
+    async def stopping(self, timeout: float | None = None) -> None:
+        """Waits until `stop_requested` is true."""
+        if not self.stop_requested:
+            await call(self._handle, "turn.stopping", timeout)
+
+    async def say(self, text: str) -> None:
+        """Streams text into the reply. It is committed within about 50 ms."""
+        await call(self._handle, "turn.say", text=text)
+
+    async def think(self, text: str) -> None:
+        """Streams the agent's reasoning, which is not part of the reply."""
+        await call(self._handle, "turn.think", text=text)
+
+    async def tool_call(self, id: str, title: str, status: str, detail: object = None) -> None:
+        """Commits a tool call, or a change in one."""
+        await call(self._handle, "turn.tool_call", call={"id": id, "title": title, "status": status, "detail": detail})
+
+    async def usage(self, *, input_tokens: int | None = None, output_tokens: int | None = None) -> None:
+        """Records what the turn has used."""
+        await call(self._handle, "turn.usage", usage={"input_tokens": input_tokens, "output_tokens": output_tokens})
+
+    async def ask(self, title: str, kind: str = "other", detail: object = None) -> bool:
+        """Asks for a permission, and waits for the policy, an answer or the `permission_timeout_ms` setting."""
+        return bool(await call(self._handle, "turn.ask", question={"title": title, "kind": kind, "detail": detail}))
+
+    def children(self) -> Children:
+        """The session's children, under the owner's fence."""
+        return Children(self.session._handle, self._handle.now("turn.children"))
+
+    async def delegate(self, tasks: Tasks, *, agent: str | None = None, request_key: str | None = None) -> Delegation:
+        """Reserves children. The default request key comes from the input's id and the tasks, so a retry converges."""
+        if request_key is None:
+            request_key = arguments.request_key(self.input, arguments.tasks(tasks, agent))
+        return await self.children().delegate(tasks, request_key=request_key, agent=agent)
+
+    async def finish(self, reply: str = "") -> Outcome:
+        """Ends an owner's turn with the rest of its reply. Gives the recorded outcome, which may be `stopped`."""
+        return await self._end("turn.finish", reply=reply)
+
+    async def fail(self, reason: str) -> Outcome:
+        """Ends an owner's turn as failed."""
+        return await self._end("turn.fail", reason=reason)
+
+    def submitted(self) -> None:
+        """For a runtime: all of the input has been written."""
+        self._handle.now("turn.submitted")
+
+    def acknowledge(self) -> None:
+        """For a runtime: the agent has confirmed that it has the input."""
+        self._handle.now("turn.acknowledge")
+
+    async def _end(self, method: str, **params: str) -> Outcome:
+        outcome: Outcome = await call(self._handle, method, None, **params)
+        self._handle.drop()
+        return outcome
+
+
+def describe(error: BaseException) -> str:
+    """An exception as text that can be stored."""
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    if not isinstance(error, tenure.TenureError):
+        message = f"{type(error).__name__}: {message}".removesuffix(": ")
+    return message.encode(errors="backslashreplace").decode()

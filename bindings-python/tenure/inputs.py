@@ -1,0 +1,180 @@
+# Generated from host-rust/bridge/schema.json by scripts/generate.py.
+"""The types of what Tenure is given. At run time they are plain strings, lists and dicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from . import types
+
+Path: TypeAlias = str | PathLike[str]
+FocusKind: TypeAlias = Literal["assignment", "map-node", "brief"]
+OnFailure: TypeAlias = Literal["proceed", "hold"]
+PermissionPolicy: TypeAlias = Literal["deny", "allow", "ask"]
+Resolution: TypeAlias = Literal["drop", "delivered", "resend"]
+TakeoverMode: TypeAlias = Literal["stop-turn", "after-turn"]
+
+
+class Agent(TypedDict, total=False):
+    """A named recipe for running an agent."""
+
+    name: str | None
+    runtime: str
+    """`exec`, `acp`, `pty`, or a runtime that the app registered."""
+    command: Sequence[Path]
+    """The program and its arguments."""
+    env: Sequence[str] | Mapping[str, Path]
+    """Names of the environment variables that the agent needs. Values are never stored."""
+    keep_descendants: bool
+    """Leave the agent's background processes alone when it exits by itself."""
+    read_only: bool
+    """The agent does not write. It can delegate only to agents that do not write either."""
+    delegates: Sequence[str] | None
+    """The agents that it may delegate to. Any, if absent."""
+    permissions: PermissionPolicy | None
+    """`ask`, if absent."""
+    model: str | None
+    mode: str | None
+    read_only_mode: str | None
+    """The mode that takes the place of `mode` when the agent is read-only."""
+    mcp_servers: Sequence[McpServer]
+    terminal: TerminalRecipe | None
+    install: str | None
+    """The command that installs its programs, for the error that says that one is missing."""
+    options: Any
+    """Read only by the runtime."""
+
+
+class _AppEvent(TypedDict):
+    kind: str
+    data: Any
+
+
+class AppEvent(_AppEvent, total=False):
+    not_inherited: bool
+    """Forks do not see it."""
+
+
+class _Focus(TypedDict):
+    kind: FocusKind
+    id: str
+    version: int
+    digest: str
+
+
+class Focus(_Focus, total=False):
+    """An exact reference to one version of something that the app publishes."""
+
+    text: str | None
+    """Given to the child with its context."""
+
+
+class _McpServer(TypedDict):
+    name: str
+
+
+class McpServer(_McpServer, total=False):
+    """An MCP server that an agent is given. It has a command or a URL."""
+
+    command: Sequence[str]
+    env: Sequence[str]
+    """Names of the agent's environment variables that the server needs."""
+    url: str | None
+
+
+class SessionOptions(TypedDict, total=False):
+    cwd: Path | None
+    """Absolute, or relative to the host's directory."""
+    agent: str | Agent | types.Agent | None
+    runtime: str | None
+    """In place of the agent's own. `pty` goes on with the conversation in its terminal program."""
+    model: str | None
+    mode: str | None
+    permissions: PermissionPolicy | None
+    read_only: bool
+    """For good: nothing makes the session writable again."""
+    metadata: Any
+    conversation: str | None
+    """A vendor conversation to import. A session that exists must already be in it."""
+    on_failure: OnFailure | None
+    forbid_force: bool
+    """Refuse `force`, because the agent cannot be ended from outside."""
+
+
+class _Task(TypedDict):
+    key: str
+    """Names the child among its parent's children. The same key and content never make a second child."""
+    task: str
+    """What the child is to do. It sees nothing of the parent's conversation."""
+
+
+class Task(_Task, total=False):
+    """One child to make."""
+
+    context: str | None
+    """Background, given to the child before its task."""
+    focus: Focus | types.Focus | None
+    """Only a reference that the app has given; leave it out otherwise."""
+    agent: str | None
+    """A configured agent. If absent, the parent's own, or the default where there is one."""
+    cwd: Path | None
+    """Absolute, or relative to the parent's working directory."""
+    worktree: bool
+    """Give the child a git worktree of its own."""
+    timeout: float | None
+    """Stop the child's turn after this many milliseconds."""
+    notify: bool
+    """Start a turn in the parent with each of the child's results."""
+
+
+class TerminalRecipe(TypedDict, total=False):
+    """How the `pty` runtime drives an agent's terminal program."""
+
+    command: Sequence[str]
+    """The agent's own command, if empty."""
+    resume: Sequence[str]
+    """Arguments that resume a conversation, with `{conversation}` in place of its id."""
+    model: Sequence[str]
+    """Arguments that choose a model, with `{model}` in place of its name."""
+    read_only: Sequence[str]
+    """Arguments that keep it from writing."""
+    evidence: str | None
+    """Where acknowledgements and the ends of turns come from: `hooks`, if absent, or `codex`."""
+    prompt: str | None
+    """What stands before the cursor when the program waits for a prompt and none is typed."""
+    placeholder: str | None
+    """For a program that hides its cursor: text that is on the screen only at such a time."""
+
+
+class Image(TypedDict):
+    image: Path
+
+
+class File(TypedDict):
+    file: Path
+
+
+class Occupied(TypedDict):
+    reason: str
+    watched: bool
+
+
+class TurnEnd(TypedDict, total=False):
+    """How a runtime saw a turn end, unless it completed. It has one of these."""
+
+    failed: str
+    """The agent got the input and failed, for this reason."""
+    undelivered: str
+    """It is certain that nothing of the input was written. The input waits for the next run."""
+    lost: str
+    """The agent is gone, and may or may not have had the input."""
+    unconfirmed: str
+    """The agent goes on, and there is no evidence of whether it had the input."""
+    occupied: Occupied
+    """Nothing of the input was written, and it waits until the run is available."""
+
+
+Input: TypeAlias = str | Sequence[str | Image | File | types.Part]
+Tasks: TypeAlias = Mapping[str, str] | Sequence[Task | types.Task]

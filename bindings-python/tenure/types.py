@@ -1,0 +1,927 @@
+# Generated from host-rust/bridge/schema.json by scripts/generate.py.
+"""The values that Tenure returns. They are read-only, and work with `match`."""
+
+from __future__ import annotations
+
+from ._record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Literal, TypeAlias
+
+    from ._error import TenureError
+
+    ChildState: TypeAlias = Literal["running", "released", "queued", "idle", "blocked", "closed"]
+    CommandState: TypeAlias = Literal[
+        "pending", "submitted", "acknowledged", "applied", "rejected", "claimed", "pasted", "uncertain"
+    ]
+    Evidence: TypeAlias = Literal["released", "exit-observed", "owner-dead", "handed-off", "forced"]
+    FocusKind: TypeAlias = Literal["assignment", "map-node", "brief"]
+    Freshness: TypeAlias = Literal["current", "stale"]
+    HandoffStage: TypeAlias = Literal["requested", "received", "saving", "draining", "clearing"]
+    Outcome: TypeAlias = Literal["completed", "failed", "stopped", "interrupted"]
+    PermissionPolicy: TypeAlias = Literal["deny", "allow", "ask"]
+    PermissionState: TypeAlias = Literal["pending", "allowed", "denied", "unanswered"]
+    Preparer: TypeAlias = Literal["worktree", "app"]
+    Route: TypeAlias = Literal["owned", "park-cancelled", "reviving", "occupied", "unattended", "blocked", "resolved"]
+    Status: TypeAlias = Literal["running", "idle", "parked", "killed"]
+    TaskOutcome: TypeAlias = Literal["created", "already-running", "released", "failed", "reused"]
+else:
+    for _name in [
+        "ChildState",
+        "CommandState",
+        "Evidence",
+        "FocusKind",
+        "Freshness",
+        "HandoffStage",
+        "Outcome",
+        "PermissionPolicy",
+        "PermissionState",
+        "Preparer",
+        "Route",
+        "Status",
+        "TaskOutcome",
+    ]:
+        globals()[_name] = str
+
+
+class Agent(Record):
+    """A named recipe for running an agent."""
+
+    __slots__ = ()
+    __match_args__ = (
+        "name",
+        "runtime",
+        "command",
+        "env",
+        "keep_descendants",
+        "read_only",
+        "delegates",
+        "permissions",
+        "model",
+        "mode",
+        "read_only_mode",
+        "mcp_servers",
+        "terminal",
+        "install",
+        "options",
+    )
+    _nested = {"mcp_servers": "McpServer", "terminal": "TerminalRecipe"}
+    name: str | None
+    runtime: str
+    """`exec`, `acp`, `pty`, or a runtime that the app registered."""
+    command: list[str]
+    """The program and its arguments."""
+    env: list[str]
+    """Names of the environment variables that the agent needs. Values are never stored."""
+    keep_descendants: bool
+    """Leave the agent's background processes alone when it exits by itself."""
+    read_only: bool
+    """The agent does not write. It can delegate only to agents that do not write either."""
+    delegates: list[str] | None
+    """The agents that it may delegate to. Any, if absent."""
+    permissions: PermissionPolicy | None
+    """`ask`, if absent."""
+    model: str | None
+    mode: str | None
+    read_only_mode: str | None
+    """The mode that takes the place of `mode` when the agent is read-only."""
+    mcp_servers: list[McpServer]
+    terminal: TerminalRecipe | None
+    install: str | None
+    """The command that installs its programs, for the error that says that one is missing."""
+    options: Any
+    """Read only by the runtime."""
+
+
+class Answer(Record):
+    __slots__ = ()
+    __match_args__ = ("replayed", "results")
+    _nested = {"results": "TaskResult"}
+    replayed: bool
+    """The request key was known, and nothing was done again."""
+    results: list[TaskResult]
+
+
+class AppCommand(Record):
+    """`compact`, or a kind of the app's own."""
+
+    __slots__ = ()
+    __match_args__ = ("kind", "payload")
+    kind: str
+    payload: Any
+
+
+class Attachment(Record):
+    """An image or a file in an input."""
+
+    __slots__ = ()
+    __match_args__ = ("path", "media_type", "data")
+    path: str
+    media_type: str | None
+    data: str | None
+    """The content in base64. Without it the attachment is a reference to `path`."""
+
+
+class ChildInfo(Record):
+    __slots__ = ()
+    __match_args__ = (
+        "key",
+        "session",
+        "state",
+        "settled",
+        "epoch",
+        "focus",
+        "freshness",
+        "current_focus",
+        "uncertain",
+        "blocked",
+        "result",
+        "latest",
+    )
+    _nested = {
+        "focus": "Focus",
+        "current_focus": "Focus",
+        "blocked": "TenureError",
+        "result": "ChildResult",
+        "latest": "ChildResult",
+    }
+    key: str
+    session: str
+    state: ChildState
+    settled: bool
+    """Neither it nor a descendant has work that can go on."""
+    epoch: int
+    focus: Focus | None
+    freshness: Freshness | None
+    current_focus: Focus | None
+    """The published version of a stale focus."""
+    uncertain: list[int]
+    blocked: TenureError | None
+    result: ChildResult | None
+    """The result of its task. Later turns do not replace it."""
+    latest: ChildResult | None
+    """The result of its latest later input."""
+
+
+class ChildPage(Record):
+    __slots__ = ()
+    __match_args__ = ("parent", "settled", "children", "next")
+    _nested = {"children": "ChildInfo"}
+    parent: str
+    settled: bool
+    """Every child that was asked about is settled, on all pages."""
+    children: list[ChildInfo]
+    next: str | None
+
+
+class ChildResult(Record):
+    """What a child made of one input."""
+
+    __slots__ = ()
+    __match_args__ = ("key", "session", "input", "outcome", "text", "truncated", "reason", "error", "epoch")
+    _nested = {"error": "TenureError"}
+    key: str
+    """The delegation key."""
+    session: str
+    input: int
+    outcome: Outcome
+    text: str
+    """The reply; its end, if it is longer than the `result_bytes` setting."""
+    truncated: bool
+    reason: str | None
+    """Why the turn did not complete."""
+    error: TenureError | None
+    """Why the input was rejected, if it was."""
+    epoch: int
+    """The context epoch that the child worked under."""
+
+
+class Command(Record):
+    __slots__ = ()
+    __match_args__ = ("submit", "stop", "withdraw", "app")
+    _nested = {"submit": "Input", "app": "AppCommand"}
+    submit: Input | None
+    stop: int | None
+    withdraw: int | None
+    app: AppCommand | None
+
+
+class CommandInfo(Record):
+    __slots__ = ()
+    __match_args__ = ("id", "kind", "state", "turn", "started_seq", "outcome", "reason", "rejection", "blocked")
+    _nested = {"rejection": "TenureError", "blocked": "TenureError"}
+    id: int
+    kind: str
+    state: CommandState
+    turn: int | None
+    started_seq: int | None
+    """The sequence number of the event that started its turn."""
+    outcome: Outcome | None
+    reason: str | None
+    """Why the turn did not complete."""
+    rejection: TenureError | None
+    blocked: TenureError | None
+    """Why it cannot start, while it is pending."""
+
+
+class Committed(Record):
+    __slots__ = ()
+    __match_args__ = ("head", "replayed")
+    head: int
+    """The sequence number of its last event."""
+    replayed: bool
+
+
+class DelegateRequest(Record):
+    __slots__ = ()
+    __match_args__ = ("request_key", "delegations")
+    _nested = {"delegations": "Task"}
+    request_key: str
+    """Names this request. Repeat it to retry; use a new one for anything else."""
+    delegations: list[Task]
+
+
+class Focus(Record):
+    """An exact reference to one version of something that the app publishes."""
+
+    __slots__ = ()
+    __match_args__ = ("kind", "id", "version", "digest", "text")
+    kind: FocusKind
+    id: str
+    version: int
+    digest: str
+    text: str | None
+    """Given to the child with its context."""
+
+
+class Input(Record):
+    __slots__ = ()
+    __match_args__ = ("parts", "interrupt", "timeout_ms")
+    _nested = {"parts": "Part"}
+    parts: list[Part]
+    interrupt: bool
+    """Stop the running turn and go next."""
+    timeout_ms: int | None
+    """Stop the turn after this long."""
+
+
+class Issue(Record):
+    """What is wrong with one field of a request."""
+
+    __slots__ = ()
+    __match_args__ = ("field", "reason")
+    field: str
+    """A path such as `delegations[2].task`."""
+    reason: str
+
+
+class McpServer(Record):
+    """An MCP server that an agent is given. It has a command or a URL."""
+
+    __slots__ = ()
+    __match_args__ = ("name", "command", "env", "url")
+    name: str
+    command: list[str]
+    env: list[str]
+    """Names of the agent's environment variables that the server needs."""
+    url: str | None
+
+
+class Part(Record):
+    """One piece of an input."""
+
+    __slots__ = ()
+    __match_args__ = ("text", "image", "file")
+    _nested = {"image": "Attachment", "file": "Attachment"}
+    text: str | None
+    image: Attachment | None
+    file: Attachment | None
+
+
+class Party(Record):
+    """One host, as other hosts and people see it."""
+
+    __slots__ = ()
+    __match_args__ = ("host", "app", "pid", "machine")
+    host: str
+    """Unique to one open Tenure instance, and never reused."""
+    app: str
+    pid: int
+    """For people only: liveness never rests on it."""
+    machine: str
+
+
+class Permission(Record):
+    """An agent's request to do something."""
+
+    __slots__ = ()
+    __match_args__ = ("session", "id", "title", "kind", "detail", "state", "deadline_ms", "attended", "by")
+    _nested = {"by": "Party"}
+    session: str
+    id: int
+    """The sequence number of the event that asked."""
+    title: str
+    kind: str
+    """As ACP names kinds of tool: `read`, `edit`, `execute`, `other` and so on. For a delegation tool, `tenure:` and
+    its name."""
+    detail: Any
+    state: PermissionState
+    deadline_ms: int
+    attended: bool
+    """Whether someone is known to be there to answer: a host that says so, or whoever chose `ask` outright."""
+    by: Party | None
+    """Who answered. Absent if the policy did."""
+
+
+class Progress(Record):
+    __slots__ = ()
+    __match_args__ = ("session", "stage", "owner", "until_ms")
+    _nested = {"owner": "Party"}
+    session: str
+    stage: HandoffStage
+    owner: Party
+    until_ms: int | None
+    """Call again by this time."""
+
+
+class Receipt(Record):
+    __slots__ = ()
+    __match_args__ = ("session", "id", "route", "replayed", "rejection")
+    _nested = {"rejection": "TenureError"}
+    session: str
+    id: int
+    """Numbers the session's commands from 1."""
+    route: Route
+    replayed: bool
+    """The key was known, and this is its first receipt."""
+    rejection: TenureError | None
+
+
+class Refreshed(Record):
+    __slots__ = ()
+    __match_args__ = ("replayed", "epoch")
+    replayed: bool
+    epoch: int
+
+
+class Release(Record):
+    """How an ownership ended."""
+
+    __slots__ = ()
+    __match_args__ = ("evidence", "owner", "fence", "by", "interrupted_turn", "reason")
+    _nested = {"owner": "Party", "by": "Party"}
+    evidence: Evidence
+    owner: Party
+    fence: int
+    """The fence that the owner had."""
+    by: Party | None
+    """Who asked for the session, or forced it."""
+    interrupted_turn: int | None
+    reason: str | None
+
+
+class Reply(Record):
+    """What came of a command."""
+
+    __slots__ = ()
+    __match_args__ = ("input", "turn", "outcome", "reason", "uncertain", "text", "truncated")
+    input: int
+    """The input's id."""
+    turn: int | None
+    """Absent for a command that starts no turn."""
+    outcome: Outcome
+    """How the turn ended."""
+    reason: str | None
+    """Why it did not complete."""
+    uncertain: bool
+    """Whether the agent may never have had the input. [`Session::resolve`] settles that."""
+    text: str
+    """The text that [`Sent::next`] had not already given."""
+    truncated: bool
+    """Whether that text was cut at the `output_bytes` setting."""
+
+
+class Resolved(Record):
+    __slots__ = ()
+    __match_args__ = ("replayed", "resent")
+    replayed: bool
+    resent: int | None
+    """The new input, after `resend`."""
+
+
+class RunInfo(Record):
+    __slots__ = ()
+    __match_args__ = ("id", "pid", "ending", "occupied")
+    id: str
+    pid: int | None
+    """The supervisor's pid."""
+    ending: bool
+    """It takes no more input, and its processes have not been seen to end."""
+    occupied: str | None
+    """Why it cannot take input for now."""
+
+
+class SessionInfo(Record):
+    __slots__ = ()
+    __match_args__ = (
+        "id",
+        "name",
+        "status",
+        "fence",
+        "owner",
+        "pending",
+        "parent",
+        "key",
+        "forked_from",
+        "cwd",
+        "agent",
+        "metadata",
+        "conversation",
+        "user",
+        "created_ms",
+        "head",
+        "turn",
+        "turns",
+        "uncertain",
+        "blocked",
+        "holds",
+        "run",
+        "handoff",
+        "last_release",
+        "children_busy",
+        "asking",
+    )
+    _nested = {
+        "owner": "Party",
+        "agent": "Agent",
+        "blocked": "TenureError",
+        "run": "RunInfo",
+        "last_release": "Release",
+    }
+    id: str
+    name: str | None
+    status: Status
+    fence: int
+    owner: Party | None
+    """Absent if there is none, or it is dead."""
+    pending: int
+    """Commands not yet started."""
+    parent: str | None
+    key: str | None
+    """Its delegation key, if it has a parent."""
+    forked_from: str | None
+    cwd: str
+    agent: Agent | None
+    metadata: Any
+    conversation: str | None
+    user: str
+    created_ms: int
+    head: int
+    """The sequence number of its last event."""
+    turn: int | None
+    """The running turn."""
+    turns: int
+    """How many turns have started."""
+    uncertain: list[int]
+    """The oldest inputs that may or may not have reached the agent, 100 at most."""
+    blocked: TenureError | None
+    """Why pending input cannot start."""
+    holds: int
+    run: RunInfo | None
+    handoff: HandoffStage | None
+    last_release: Release | None
+    children_busy: bool
+    """Whether a descendant has a turn running or input waiting."""
+    asking: bool
+    """Whether it or a descendant waits for a permission."""
+
+
+class Sessions(Record):
+    """The project's sessions, oldest first."""
+
+    __slots__ = ()
+    __match_args__ = ("sessions", "damaged")
+    _nested = {"sessions": "SessionInfo"}
+    sessions: list[SessionInfo]
+    """Those that can be read."""
+    damaged: list[str]
+    """The ids of those whose records are damaged."""
+
+
+class Settlement(Record):
+    """Bookkeeping of the app's that failed when an earlier owner left."""
+
+    __slots__ = ()
+    __match_args__ = ("id", "reason")
+    id: str
+    reason: str
+
+
+class Task(Record):
+    """One child to make."""
+
+    __slots__ = ()
+    __match_args__ = ("key", "task", "context", "focus", "agent", "cwd", "worktree", "timeout_ms", "notify")
+    _nested = {"focus": "Focus"}
+    key: str
+    """Names the child among its parent's children. The same key and content never make a second child."""
+    task: str
+    """What the child is to do. It sees nothing of the parent's conversation."""
+    context: str | None
+    """Background, given to the child before its task."""
+    focus: Focus | None
+    """Only a reference that the app has given; leave it out otherwise."""
+    agent: str | None
+    """A configured agent. If absent, the parent's own, or the default where there is one."""
+    cwd: str | None
+    """Absolute, or relative to the parent's working directory."""
+    worktree: bool
+    """Give the child a git worktree of its own."""
+    timeout_ms: int | None
+    """Stop the child's turn after this many milliseconds."""
+    notify: bool
+    """Start a turn in the parent with each of the child's results."""
+
+
+class TaskResult(Record):
+    __slots__ = ()
+    __match_args__ = ("key", "session", "outcome", "error")
+    _nested = {"error": "TenureError"}
+    key: str
+    session: str | None
+    """Absent if a released key was never known."""
+    outcome: TaskOutcome
+    error: TenureError | None
+
+
+class Telemetry(Record):
+    """An event for monitoring. It carries ids and codes, never content or paths."""
+
+    __slots__ = ()
+    __match_args__ = ("name", "session", "parent", "code")
+    name: str
+    session: str | None
+    parent: str | None
+    code: str | None
+
+
+class TerminalRecipe(Record):
+    """How the `pty` runtime drives an agent's terminal program."""
+
+    __slots__ = ()
+    __match_args__ = ("command", "resume", "model", "read_only", "evidence", "prompt", "placeholder")
+    command: list[str]
+    """The agent's own command, if empty."""
+    resume: list[str]
+    """Arguments that resume a conversation, with `{conversation}` in place of its id."""
+    model: list[str]
+    """Arguments that choose a model, with `{model}` in place of its name."""
+    read_only: list[str]
+    """Arguments that keep it from writing."""
+    evidence: str | None
+    """Where acknowledgements and the ends of turns come from: `hooks`, if absent, or `codex`."""
+    prompt: str | None
+    """What stands before the cursor when the program waits for a prompt and none is typed."""
+    placeholder: str | None
+    """For a program that hides its cursor: text that is on the screen only at such a time."""
+
+
+class Workspace(Record):
+    """A child's working directory."""
+
+    __slots__ = ()
+    __match_args__ = ("session", "preparer", "source", "path")
+    session: str
+    preparer: Preparer
+    source: str
+    """The directory that it is made from."""
+    path: str | None
+    """Absent until it has been made."""
+
+
+class _Event(Record):
+    __slots__ = ()
+    __match_args__ = ("session", "seq", "position", "at_ms", "fence", "turn")
+    session: str
+    """The session that wrote it: for inherited history, a fork's ancestor."""
+    seq: int
+    """Its place in the session, from 1."""
+    position: int
+    """Its place in the project, from 1."""
+    at_ms: int
+    fence: int
+    turn: int | None
+    """The turn that was running."""
+
+
+class CreatedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("name", "parent", "forked_from", "type")
+    name: str | None
+    parent: str | None
+    forked_from: str | None
+    type: Literal["created"]
+
+
+class AmendedEvent(_Event):
+    """A new owner changed what the session was made with."""
+
+    __slots__ = ()
+    __match_args__ = ("cwd", "agent", "type")
+    _nested = {"agent": "Agent"}
+    cwd: str
+    agent: Agent | None
+    type: Literal["amended"]
+
+
+class AcquiredEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("owner", "type")
+    _nested = {"owner": "Party"}
+    owner: Party
+    type: Literal["acquired"]
+
+
+class ReleasedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("evidence", "owner", "fence", "by", "interrupted_turn", "reason", "type")
+    _nested = {"owner": "Party", "by": "Party"}
+    evidence: Evidence
+    owner: Party
+    fence: int
+    """The fence that the owner had."""
+    by: Party | None
+    """Who asked for the session, or forced it."""
+    interrupted_turn: int | None
+    reason: str | None
+    type: Literal["released"]
+
+
+class HandoffEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("requester", "step", "reason", "type")
+    _nested = {"requester": "Party"}
+    requester: Party
+    step: str
+    """`requested`, `refused` or `withdrawn`."""
+    reason: str | None
+    type: Literal["handoff"]
+
+
+class CommandEvent(_Event):
+    """A command was accepted, became uncertain or was resolved."""
+
+    __slots__ = ()
+    __match_args__ = ("command", "kind", "state", "rejection", "type")
+    _nested = {"rejection": "TenureError"}
+    command: int
+    kind: str
+    state: CommandState
+    rejection: TenureError | None
+    type: Literal["command"]
+
+
+class TurnStartedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("input", "parts", "type")
+    _nested = {"parts": "Part"}
+    input: int
+    parts: list[Part]
+    type: Literal["turn-started"]
+
+
+class TextEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("delta", "type")
+    delta: str
+    type: Literal["text"]
+
+
+class ThoughtEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("delta", "type")
+    delta: str
+    type: Literal["thought"]
+
+
+class ToolCallEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("id", "title", "status", "detail", "type")
+    id: str
+    title: str
+    status: str
+    detail: Any
+    type: Literal["tool-call"]
+
+
+class PermissionEvent(_Event):
+    """A request for permission was made, or was settled."""
+
+    __slots__ = ()
+    __match_args__ = ("session", "id", "title", "kind", "detail", "state", "deadline_ms", "attended", "by", "type")
+    _nested = {"by": "Party"}
+    session: str
+    id: int
+    """The sequence number of the event that asked."""
+    title: str
+    kind: str
+    """As ACP names kinds of tool: `read`, `edit`, `execute`, `other` and so on. For a delegation tool, `tenure:` and
+    its name."""
+    detail: Any
+    state: PermissionState
+    deadline_ms: int
+    attended: bool
+    """Whether someone is known to be there to answer: a host that says so, or whoever chose `ask` outright."""
+    by: Party | None
+    """Who answered. Absent if the policy did."""
+    type: Literal["permission"]
+
+
+class UsageEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("input_tokens", "output_tokens", "type")
+    input_tokens: int | None
+    output_tokens: int | None
+    type: Literal["usage"]
+
+
+class NoticeEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("code", "message", "type")
+    code: str
+    message: str
+    type: Literal["notice"]
+
+
+class TruncatedEvent(_Event):
+    """The turn's output reached its cap. The rest is dropped."""
+
+    __slots__ = ()
+    __match_args__ = ("type",)
+    type: Literal["truncated"]
+
+
+class TurnEndedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("input", "outcome", "reason", "type")
+    input: int
+    outcome: Outcome
+    reason: str | None
+    type: Literal["turn-ended"]
+
+
+class RunStartedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("run", "reason", "ended", "type")
+    run: str
+    reason: str | None
+    ended: list[str]
+    """Background processes that ended with the run."""
+    type: Literal["run-started"]
+
+
+class RunEndedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("run", "reason", "ended", "type")
+    run: str
+    reason: str | None
+    ended: list[str]
+    """Background processes that ended with the run."""
+    type: Literal["run-ended"]
+
+
+class ParkedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("type",)
+    type: Literal["parked"]
+
+
+class KilledEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("type",)
+    type: Literal["killed"]
+
+
+class SummaryEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("text", "through", "type")
+    text: str
+    through: int
+    """It stands for the events up to this one."""
+    type: Literal["summary"]
+
+
+class DelegatedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("key", "child", "reason", "type")
+    key: str
+    child: str
+    reason: str | None
+    type: Literal["delegated"]
+
+
+class ChildFinishedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("key", "session", "input", "outcome", "text", "truncated", "reason", "error", "epoch", "type")
+    _nested = {"error": "TenureError"}
+    key: str
+    """The delegation key."""
+    session: str
+    input: int
+    outcome: Outcome
+    text: str
+    """The reply; its end, if it is longer than the `result_bytes` setting."""
+    truncated: bool
+    reason: str | None
+    """Why the turn did not complete."""
+    error: TenureError | None
+    """Why the input was rejected, if it was."""
+    epoch: int
+    """The context epoch that the child worked under."""
+    type: Literal["child-finished"]
+
+
+class ChildReleasedEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("key", "child", "reason", "type")
+    key: str
+    child: str
+    reason: str | None
+    type: Literal["child-released"]
+
+
+class AppEvent(_Event):
+    __slots__ = ()
+    __match_args__ = ("kind", "data", "not_inherited", "type")
+    kind: str
+    data: Any
+    not_inherited: bool
+    """Forks do not see it."""
+    type: Literal["app"]
+
+
+class OtherEvent(_Event):
+    """A kind from a later version."""
+
+    __slots__ = ()
+    __match_args__ = ("kind", "data", "type")
+    kind: str
+    data: Any
+    type: Literal["other"]
+
+
+Event: TypeAlias = (
+    CreatedEvent
+    | AmendedEvent
+    | AcquiredEvent
+    | ReleasedEvent
+    | HandoffEvent
+    | CommandEvent
+    | TurnStartedEvent
+    | TextEvent
+    | ThoughtEvent
+    | ToolCallEvent
+    | PermissionEvent
+    | UsageEvent
+    | NoticeEvent
+    | TruncatedEvent
+    | TurnEndedEvent
+    | RunStartedEvent
+    | RunEndedEvent
+    | ParkedEvent
+    | KilledEvent
+    | SummaryEvent
+    | DelegatedEvent
+    | ChildFinishedEvent
+    | ChildReleasedEvent
+    | AppEvent
+    | OtherEvent
+)
+_EVENTS: dict[str, type[Event]] = {
+    "created": CreatedEvent,
+    "amended": AmendedEvent,
+    "acquired": AcquiredEvent,
+    "released": ReleasedEvent,
+    "handoff": HandoffEvent,
+    "command": CommandEvent,
+    "turn-started": TurnStartedEvent,
+    "text": TextEvent,
+    "thought": ThoughtEvent,
+    "tool-call": ToolCallEvent,
+    "permission": PermissionEvent,
+    "usage": UsageEvent,
+    "notice": NoticeEvent,
+    "truncated": TruncatedEvent,
+    "turn-ended": TurnEndedEvent,
+    "run-started": RunStartedEvent,
+    "run-ended": RunEndedEvent,
+    "parked": ParkedEvent,
+    "killed": KilledEvent,
+    "summary": SummaryEvent,
+    "delegated": DelegatedEvent,
+    "child-finished": ChildFinishedEvent,
+    "child-released": ChildReleasedEvent,
+    "app": AppEvent,
+    "other": OtherEvent,
+}
