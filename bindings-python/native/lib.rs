@@ -15,6 +15,8 @@ use tenure_bridge::{Answer, Failure};
 
 /// How often a blocking call lets Python handle signals.
 const BETWEEN_SIGNALS: Duration = Duration::from_millis(50);
+/// For this long a call is polled without taking the GIL back.
+const QUICK: Duration = Duration::from_millis(1);
 
 pyo3::create_exception!(tenure._native, Refused, PyException, "Its argument is Tenure's error, as a dict.");
 
@@ -68,21 +70,24 @@ impl Realm {
             if let Poll::Ready(answer) = polled {
                 return conclude(py, answer);
             }
-            py.check_signals()?;
             let left = patience.saturating_sub(started.elapsed());
             if left.is_zero() {
                 return Err(pyo3::exceptions::PyTimeoutError::new_err(()));
             }
-            let until = Instant::now() + left.min(BETWEEN_SIGNALS);
             polled = py.detach(|| {
                 loop {
-                    std::thread::park_timeout(until.saturating_duration_since(Instant::now()));
-                    let polled = call.poll(&waker);
-                    if polled.is_ready() || Instant::now() >= until {
+                    std::thread::park_timeout(left.min(BETWEEN_SIGNALS));
+                    let polled = if started.elapsed() < QUICK { call.poll(&waker) } else { return Poll::Pending };
+                    if polled.is_ready() {
                         return polled;
                     }
                 }
             });
+            if polled.is_pending() {
+                // Signals come first, so that an interrupted call takes nothing.
+                py.check_signals()?;
+                polled = call.poll(&waker);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ pub(crate) mod generated {
 
 #[allow(ambiguous_glob_reexports, reason = "each interface has a `Guest` trait, which is not used from here")]
 pub use generated::exports::tenure::core::{
-    delegation::*, inbox::*, ledger::*, ownership::*, permissions::*, runs::*, sessions::*,
+    delegation::*, inbox::*, ledger::*, ownership::*, permissions::*, runs::*, sessions::*, transfer::*,
 };
 pub use generated::tenure::core::{common::*, host::*, process::*, storage::*};
 // An interface repeats the types that it uses as aliases, so these are named outright.
@@ -26,4 +26,4 @@ pub use generated::tenure::core::common::{
     Agent, ChildResult, CommandState, Driver, Error, HandoffStage, Json, Outcome, Part, Party, Permission,
     PermissionPolicy, Release,
 };
-pub use generated::tenure::core::{host::Setting, process::ProcessId};
+pub use generated::tenure::core::{host::Setting, process::ProcessId, storage::Entry};

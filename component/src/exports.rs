@@ -3,7 +3,7 @@
 use crate::contract::*;
 use crate::error::Result;
 use crate::store::Tx;
-use crate::{Platform, agent, delegation, duties, inbox, ledger, ownership, permission, run, session};
+use crate::{Platform, agent, delegation, duties, inbox, ledger, ownership, permission, run, session, transfer};
 
 /// The exports, called natively.
 pub struct Native<'a>(pub &'a mut dyn Platform);
@@ -12,8 +12,7 @@ fn call<T>(platform: &mut dyn Platform, rule: impl FnOnce(&mut Tx) -> Result<T>)
     let mut tx = Tx::begin(platform)?;
     let answer = rule(&mut tx)?;
     session::follow_up(&mut tx)?;
-    tx.finish();
-    Ok(answer)
+    tx.finish().map(|()| answer)
 }
 
 macro_rules! exports {
@@ -96,6 +95,15 @@ exports! {
         mint(session: String) -> String = delegation::caller::mint;
         identify(caller: Caller) -> String = delegation::caller::identify;
         cleaned(session: String) -> () = delegation::workspace::cleaned;
+    }
+    transfer {
+        format() -> u32 = transfer::format;
+        projects() -> Vec<String> = transfer::projects;
+        seal(sealed: bool) -> () = transfer::seal;
+        copy(project: String, after: Option<String>) -> Copied = transfer::copy;
+        prepare(project: String, format: u32) -> () = transfer::prepare;
+        load(project: String, entries: Vec<Entry>) -> () = transfer::load;
+        settle(project: String, was_sealed: bool, after: Option<String>) -> Option<String> = transfer::settle;
     }
     duties {
         open() -> Vec<Setting> = duties::open;

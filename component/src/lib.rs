@@ -24,6 +24,7 @@ mod run;
 mod session;
 mod settings;
 mod store;
+mod transfer;
 mod validate;
 
 pub use error::codes::{Code, Recovery};

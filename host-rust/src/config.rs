@@ -37,6 +37,7 @@ struct AgentTable {
     model: Option<String>,
     mode: Option<String>,
     read_only_mode: Option<String>,
+    portable: bool,
     mcp_servers: Vec<McpServer>,
     terminal: Option<TerminalRecipe>,
     install: Option<String>,
@@ -93,6 +94,7 @@ impl Config {
                 model: table.model,
                 mode: table.mode,
                 read_only_mode: table.read_only_mode,
+                portable: table.portable,
                 mcp_servers: table.mcp_servers,
                 terminal: table.terminal,
                 install: table.install,
@@ -147,4 +149,9 @@ pub fn repository(cwd: &Path) -> Option<String> {
     let common = common?.canonicalize().ok()?;
     let repository = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common);
     Some(repository.to_string_lossy().into_owned())
+}
+
+/// The name by which a session stays on one machine.
+pub fn machine() -> String {
+    variable("TENURE_MACHINE").unwrap_or_else(crate::os::machine)
 }

@@ -66,3 +66,4 @@ pub use run::launch::{Launch, Process};
 pub use run::workspace::Prepare;
 pub use run::{Idle, Run, Runtime, TurnEnd};
 pub use store::Storage;
+pub use store::conformance::check_storage;

@@ -30,7 +30,7 @@ impl Bare {
     }
 }
 
-const PAYLOAD: &str =
+pub const PAYLOAD: &str =
     r#"{"text":"A line of about a hundred bytes, which is what a small event of an app's own might hold."}"#;
 
 async fn timed<T>(call: impl Future<Output = Result<T>>) -> Duration {

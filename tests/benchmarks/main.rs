@@ -2,6 +2,7 @@
 
 mod calls;
 mod ownership;
+mod postgres;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -53,6 +54,9 @@ async fn main() {
     }
     if wants("failover") {
         ownership::failover().await;
+    }
+    if wants("postgres") {
+        postgres::all().await;
     }
     if wants("idle") {
         ownership::idle().await;

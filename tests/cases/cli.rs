@@ -56,7 +56,12 @@ async fn bad_input_gets_one_clear_message_and_its_exit_status_and_changes_nothin
         (&["--store", "typo.toml", "ls"], 1, "store_unusable", "it is a file"),
         (&["--store", "other", "ls"], 1, "store_unusable", "not a Tenure database"),
         (&["--store", "postgres://me:a-made-up-secret@localhost/db", "ls"], 2, "invalid_request", "postgres URL"),
-        (&["--config", "typo.toml", "ls"], 2, "invalid_request", "typo.toml, line 2: unknown field `comand`"),
+        (
+            &["--config", "typo.toml", "ls"],
+            2,
+            "invalid_request",
+            "typo.toml, line 2: agents.a.comand: unknown field `comand`",
+        ),
         (&["--config", "setting.toml", "ls"], 2, "invalid_request", "setting.toml: settings.max_run: is not a setting"),
         (&["--config", "secret.toml", "ls"], 2, "invalid_request", "secret.toml, line 3"),
         (&["run", "s", "--takeover", "--handoff-timeout", "-1"], 2, "invalid_request", "negative"),

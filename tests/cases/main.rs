@@ -1,6 +1,7 @@
 //! Behaviour, tested through the crate and the command, with real processes and real kills.
 
 mod cli;
+mod conformance;
 mod delegation;
 mod delegation_limits;
 mod docs;

@@ -434,6 +434,30 @@ async fn operators(scene: &Scene) -> bool {
             tenure.close().await.unwrap();
             scene.meets(session.send("true").await);
         }
+        Code::ProjectInUse => {
+            let mut server = scene.world.serve().await;
+            assert_eq!(scene.meets(scene.tenure.export(scene.world.path("out")).await).owner.unwrap().pid, server.pid);
+            server.kill().await;
+            return scene.tenure.export(scene.world.path("out")).await.is_ok();
+        }
+        Code::ProjectMoved => {
+            scene.tenure.export(scene.world.path("out")).await.unwrap();
+            scene.meets(scene.session.send("true").await);
+            let moved = scene.world.builder("app").store(scene.world.path("new")).open().await.unwrap();
+            moved.import(scene.world.path("out")).await.unwrap();
+            return moved.get("s").await.unwrap().send("true").await.is_ok();
+        }
+        Code::WrongMachine => {
+            let (postgres, world) = (Postgres::start().await, &scene.world);
+            let mut create =
+                world.tenure(&["--store", &postgres.url(), "create", "s", "--agent", "sh", "--conversation", "c"]);
+            World::run(create.env("TENURE_MACHINE", "elsewhere"), b"").await.ok();
+            let here = world.builder("app").store(postgres.url()).open().await.unwrap();
+            scene.meets(here.session("s", OwnOptions::new()).await);
+            let fork = here.get("s").await.unwrap().fork(None, ForkPoint::Head).await.unwrap();
+            let fork = here.session(fork.id(), OwnOptions::new()).await.unwrap();
+            return reply(&fork, "true").await.outcome == Outcome::Completed;
+        }
         Code::StorageUnavailable => {
             faults.plan(Fault::Failed, 0);
             scene.meets(session.send_once("k", "true").await);

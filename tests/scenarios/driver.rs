@@ -75,7 +75,9 @@ impl Host {
                 self.turns.insert(name.into(), turn);
                 return Ok(answer);
             }
-            ["finish", name, ref text @ ..] => return Ok(self.turns.remove(name).unwrap().finish(text.join(" ")).await?.to_string()),
+            ["finish", name, ref text @ ..] => {
+                return Ok(self.turns.remove(name).unwrap().finish(text.join(" ")).await?.to_string());
+            }
             [verb, name, ref rest @ ..] => return as_anyone(&tenure.get(name).await?, verb, rest).await,
             _ => panic!("no such order: {order:?}"),
         }
@@ -133,7 +135,9 @@ async fn as_anyone(session: &Session, verb: &str, rest: &[&str]) -> Result<Strin
             let result = session.children().wait([*key], PATIENCE).await?.children.remove(0).result.unwrap();
             format!("{} {}", result.outcome, result.text)
         }
-        ("dismiss", [request, key]) => session.children().release(request, [*key]).await?.results[0].outcome.to_string(),
+        ("dismiss", [request, key]) => {
+            session.children().release(request, [*key]).await?.results[0].outcome.to_string()
+        }
         _ => panic!("no such order: {verb} {rest:?}"),
     })
 }

@@ -1,10 +1,12 @@
 //! What the tests and the benchmarks share: a scratch store, real processes on it, and storage that fails on demand.
 
 mod faults;
+mod postgres;
 mod process;
 mod world;
 
 pub use faults::{Fault, Faults};
+pub use postgres::Postgres;
 pub use process::{Process, is_alive, signal};
 pub use world::{Ran, World};
 

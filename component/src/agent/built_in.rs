@@ -30,6 +30,7 @@ fn acp(name: &str, command: &str, packages: &str, modes: [&str; 2]) -> Agent {
         model: None,
         mode: Some(modes[0].into()),
         read_only_mode: Some(modes[1].into()),
+        portable: false,
         mcp_servers: Vec::new(),
         terminal: None,
         install: Some(format!("npm install --global {packages}")),

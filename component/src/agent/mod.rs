@@ -1,6 +1,7 @@
 //! Recipes for agents: choosing one, and what of it a host actually runs.
 
 mod built_in;
+pub mod placement;
 
 use crate::contract::*;
 use crate::error::{Code, Result};
@@ -98,6 +99,7 @@ pub fn for_child(mut agent: Agent) -> Agent {
 
 /// The agent as this host starts it, with its final command and mode.
 pub fn to_start(tx: &mut Tx, agent: Agent, conversation: Option<&str>) -> Result<Agent> {
+    let agent = placement::trusted(tx, agent)?;
     let mut agent = on_this_host(tx, agent);
     if agent.read_only {
         agent.mode = agent.read_only_mode.clone();
@@ -142,15 +144,17 @@ pub fn check_directory(tx: &mut Tx, cwd: &str) -> Result<()> {
 
 /// Whether this host could start the session's agent.
 pub fn check_runnable(tx: &mut Tx, recipe: &Recipe) -> Result<()> {
+    placement::check_machine(tx, recipe)?;
     check_directory(tx, &recipe.cwd)?;
     let Some(agent) = recipe.agent.clone() else { return Ok(()) };
+    let agent = placement::trusted(tx, agent)?;
     if !tx.context.runtimes.contains(&agent.runtime) {
         let reason =
             format!("there is no runtime {}; there is {}", quote(&agent.runtime), tx.context.runtimes.join(", "));
         return Err(Code::AgentNotFound.at("agent.runtime", reason));
     }
     let agent = to_start(tx, agent, recipe.conversation.to_resume())?;
-    tx.check().agent("agent", &agent).done()?;
+    tx.check().agent("agent", &agent).word("conversation", recipe.conversation.id.as_deref()).done()?;
     match agent.command.first() {
         Some(program) if !tx.platform.has_program(&agent, &recipe.cwd) => {
             let remedy = agent.install.as_ref().map(|install| format!("; install it with: {install}"));

@@ -133,9 +133,15 @@ fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, di
             Code::InvalidRequest.at(&field_of("worktree"), format!("needs a git repository, and {cwd} is not in one"))
         );
     }
+    let has_own_directory = parent.session.child.as_ref().is_some_and(|child| matches!(child.home, Home::Ready(_)));
+    if tx.context.shared && agent.name.is_none() {
+        return Err(Code::AgentNotFound.at(&field_of("agent"), "must be named, on a shared store"));
+    }
     Ok(Recipe {
         cwd,
         agent: Some(agent),
+        // A directory that was made for the parent is on one machine.
+        machine: own.machine.clone().filter(|_| has_own_directory && task.cwd.is_none()),
         tuning: Default::default(),
         conversation: Default::default(),
         on_failure: OnFailure::Proceed,

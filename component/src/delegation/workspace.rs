@@ -1,6 +1,7 @@
 //! A child's own working directory: made before its first start, and removed after it is closed, however many tries
 //! that takes.
 
+use crate::agent::placement;
 use crate::contract::{Effect, Preparer, Workspace};
 use crate::digest;
 use crate::error::Result;
@@ -18,7 +19,18 @@ fn app_cleaner(tx: &Tx) -> Option<String> {
 }
 
 pub fn cleanup_indexes(tx: &Tx) -> Vec<String> {
-    app_cleaner(tx).as_deref().into_iter().chain([WORKTREE_CLEANER]).map(keys::cleanups).collect()
+    let cleaners = app_cleaner(tx).into_iter().chain([WORKTREE_CLEANER.into()]);
+    cleaners.map(|cleaner| keys::cleanups(&here(tx, cleaner))).collect()
+}
+
+/// A directory can be removed only on its own machine.
+fn here(tx: &Tx, cleaner: String) -> String {
+    placed(tx, &cleaner, &tx.context.party.machine)
+}
+
+pub fn placed(tx: &Tx, cleaner: &str, machine: &str) -> String {
+    let kind = cleaner.split('+').next().unwrap_or_default();
+    if tx.context.shared { placement::at(kind, machine) } else { kind.into() }
 }
 
 /// Decides, as a child's first run is reserved, who prepares its directory.
@@ -31,7 +43,7 @@ pub fn plan(tx: &Tx, session: &mut Session, cwd: &str) {
     };
     child.home = plan.map_or(Home::None, |(preparer, cleaner)| {
         let workspace = Workspace { session: session.id.clone(), preparer, source: cwd.into(), path: None };
-        Home::Preparing(Prepared { workspace, cleaner })
+        Home::Preparing(Prepared { workspace, cleaner: here(tx, cleaner) })
     });
 }
 
@@ -45,9 +57,9 @@ pub fn prepared(tx: &mut Tx, session: &mut Session, path: String) -> Result<()> 
     tx.check().path("path", &path).done()?;
     let mut recipe = session::recipe(tx, &session.id)?;
     recipe.cwd = session::create::absolute(&recipe.cwd, Some(&path));
-    tx.put(&keys::recipe(&session.id), &recipe);
-    prepared.workspace.path = Some(recipe.cwd);
+    prepared.workspace.path = Some(recipe.cwd.clone());
     child.home = Home::Ready(prepared);
+    placement::pin(tx, session, &mut recipe, false);
     Ok(())
 }
 

@@ -24,7 +24,7 @@ pub fn adopt(tx: &mut Tx) -> Result<Option<u64>> {
         Duty::Project => {
             others = hosts::live(tx);
             others.retain(|(other, _)| *other != me);
-            host.runtimes.iter().flat_map(|runtime| tx.scan(&keys::work(runtime), None, CONSIDERED)).collect()
+            host.offers.iter().flat_map(|taker| tx.scan(&keys::work(taker), None, CONSIDERED)).collect()
         }
     };
     others.iter().for_each(|(other, _)| tx.watch(other));
@@ -66,7 +66,7 @@ fn take(tx: &mut Tx, session: &mut Session) -> Result<()> {
 
 /// Whether a host can run a child, and tends it, or owns or tends one of its ancestors.
 fn is_near(tx: &mut Tx, (id, host): (&str, &Host), child: &str, work: &Work) -> bool {
-    if host.duty == Duty::Closing || !host.runtimes.contains(&work.runtime) || work.ancestors.is_empty() {
+    if host.duty == Duty::Closing || !host.offers.contains(&work.taker) || work.ancestors.is_empty() {
         return false;
     }
     let owns = |tx: &mut Tx, ancestor: &str| {
@@ -79,9 +79,9 @@ fn is_near(tx: &mut Tx, (id, host): (&str, &Host), child: &str, work: &Work) -> 
 
 /// Whether some live host would take an unowned session's work.
 pub fn has_taker(tx: &mut Tx, session: &Session) -> Result<bool> {
-    let Some(runtime) = session.runtime.clone() else { return Ok(false) };
+    let Some(taker) = session.taker.clone() else { return Ok(false) };
     let ancestors = session.bound().map(|child| child.ancestors.clone()).unwrap_or_default();
-    let work = Work { runtime, ancestors, claimed_until_ms: None };
-    let serves = |host: &Host| host.duty == Duty::Project && host.runtimes.contains(&work.runtime);
+    let work = Work { taker, ancestors, claimed_until_ms: None };
+    let serves = |host: &Host| host.duty == Duty::Project && host.offers.contains(&work.taker);
     Ok(hosts::live(tx).iter().any(|(id, host)| serves(host) || is_near(tx, (id, host), &session.id, &work)))
 }

@@ -1,7 +1,7 @@
 //! The hosts that have a part in the project, so that any of them can clear up after one that dies.
 
 use super::isolated;
-use crate::contract::{Effect, Liveness};
+use crate::contract::{Effect, Liveness, Party};
 use crate::error::Result;
 use crate::session;
 use crate::store::{Tx, keys};
@@ -11,7 +11,8 @@ const REAPED_PER_CALL: u32 = 128;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Host {
-    pub runtimes: Vec<String>,
+    pub party: Party,
+    pub offers: Vec<String>,
     pub duty: Duty,
     pub attended: bool,
 }
@@ -45,7 +46,12 @@ pub fn live(tx: &mut Tx) -> Vec<(String, Host)> {
 fn assign(tx: &mut Tx, change: impl FnOnce(Duty) -> Duty) -> Result<()> {
     let before = mine(tx)?;
     let duty = change(before.as_ref().map_or(Duty::Children, |host| host.duty.clone()));
-    let host = Host { runtimes: tx.context.runtimes.clone(), duty, attended: tx.context.attended };
+    let host = Host {
+        party: tx.context.party.clone(),
+        offers: crate::agent::placement::offers(tx),
+        duty,
+        attended: tx.context.attended,
+    };
     if before.as_ref() != Some(&host) {
         tx.put(&key(tx.me()), &host);
         tx.request(Effect::Schedule(tx.now));

@@ -62,7 +62,7 @@ named! {
         NewCapability = "new_capability", "The operator's: start a new run, or mint a capability.";
         StopOwner = "stop_owner", "The operator's: end the owner's process.";
         FixStore = "fix_store", "The operator's: fix the store's location or rights.";
-        RestoreBackup = "restore_backup", "The operator's: put back a copy of the store.";
+        RestoreBackup = "restore_backup", "The operator's: restore a backup into a new store.";
         Upgrade = "upgrade", "The operator's: use a later version of Tenure.";
         Report = "report", "The operator's: report the fault. The call changed nothing.";
     }
@@ -110,6 +110,7 @@ codes! {
     PermissionRequired = "permission_required", [ChoosePolicy], "The agent asked for a permission, and nobody was there to answer.";
     PermissionSettled = "permission_settled", [InspectSession], "The request for permission no longer waits for an answer.";
     SessionRestartFailed = "session_restart_failed", [NewDelegationKey], "A child with turns could not resume.";
+    WrongMachine = "wrong_machine", [Fork], "The session's conversation or directory is on another machine.";
     SessionKilled = "session_killed", [Fork], "The session is killed.";
     TurnActive = "turn_active", [Wait], "The call needs a session with no turn running.";
     TurnEnded = "turn_ended", [InspectSession], "The turn to stop is not running.";
@@ -130,10 +131,12 @@ codes! {
     CapabilityInvalid = "capability_invalid", [NewCapability], "The capability's run has ended, or it is not from this project.";
     TimedOut = "timed_out", [Retry], "A wait ran out. The work goes on.";
     Interrupted = "interrupted", [Resend], "A command ended early, and with it the turns that it was running.";
-    HostClosed = "host_closed", [Reopen], "This Tenure instance is closed.";
+    HostClosed = "host_closed", [Reopen], "This Tenure instance is closed, or has lost its lease.";
     StorageUnavailable = "storage_unavailable", [Retry], "Storage failed. A write may or may not have been stored.";
     StoreLocked = "store_locked", [Retry], "Another process has held the write lock too long; the message names it.";
     StoreUnusable = "store_unusable", [FixStore], "The location cannot hold a store, or holds something else.";
+    ProjectInUse = "project_in_use", [StopOwner], "A project cannot be exported while a host uses it.";
+    ProjectMoved = "project_moved", [FixStore], "The project was exported, so it now lives in another store.";
     StoreCorrupt = "store_corrupt", [RestoreBackup], "A record or the database is damaged.";
     StoreTooNew = "store_too_new", [Upgrade], "A later version has changed the store's format.";
     Internal = "internal", [Report], "A fault in Tenure. The call was rolled back.";

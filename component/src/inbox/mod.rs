@@ -59,6 +59,13 @@ pub fn publish(tx: &mut Tx, session: &mut Session, record: &Record) -> Result<()
     ledger::append(tx, session, EventBody::Command(event)).map(drop)
 }
 
+pub fn doubt(tx: &mut Tx, session: &mut Session, record: &mut Record) -> Result<()> {
+    record.state = CommandState::Uncertain;
+    session.inbox.uncertain += 1;
+    tx.put(&keys::at(keys::uncertain(&session.id), record.id), &());
+    publish(tx, session, record)
+}
+
 /// Resolves a pending command that starts no turn.
 pub fn conclude(tx: &mut Tx, session: &mut Session, id: u64, rejection: Option<Error>) -> Result<()> {
     let mut record = load(tx, session, id)?;

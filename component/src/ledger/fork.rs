@@ -27,6 +27,7 @@ pub fn fork(tx: &mut Tx, source: String, name: Option<String>, at: ForkPoint) ->
     };
     let recipe = Recipe {
         conversation: Conversation { inheritance, ..Default::default() },
+        machine: None,
         user: tx.context.user.clone(),
         created_ms: tx.now,
         origin,

@@ -121,7 +121,7 @@ fn contend(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Option<A
         fence::release(tx, session, Evidence::Forced, Some(me.clone()), None)?;
     }
     if claim.force {
-        run::force(session, &format!("forced by {}", me.label()));
+        run::force(tx, session, &format!("forced by {}", me.label()));
         run::sweep(tx, session)?;
     }
     fence::grant(tx, session, me, claim.ticket.clone(), claim.driver, Stage::Loading).map(|()| None)
@@ -138,7 +138,8 @@ fn await_old_run(tx: &mut Tx, session: &Session, key: &str, attempt: Option<&Att
     let until_ms = match attempt {
         Some(Attempt::Clearing { until_ms }) => *until_ms,
         _ => {
-            let until_ms = tx.now + tx.settings.term_grace_ms + 2 * tx.settings.stop_grace_ms;
+            let lease_ms = if tx.context.shared { tx.settings.lease_ms } else { 0 };
+            let until_ms = tx.now + lease_ms + tx.settings.term_grace_ms + 2 * tx.settings.stop_grace_ms;
             tx.put(key, &Attempt::Clearing { until_ms });
             until_ms
         }
@@ -159,7 +160,7 @@ fn settle_in(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Grant>
             return Err(Code::TurnActive.error(format!("{} cannot change its agent in a turn", session.label())));
         }
         run::detach(session, "its recipe changed");
-        session.runtime = recipe.agent.as_ref().map(|agent| agent.runtime.clone());
+        session.taker = agent::placement::taker(tx.context.shared, &recipe);
         tx.put(&keys::recipe(&id), &Recipe { origin: String::new(), ..recipe.clone() });
         ledger::append(tx, session, EventBody::Amended(AmendedEvent { cwd: recipe.cwd, agent: recipe.agent }))?;
     }

@@ -19,6 +19,11 @@ pub fn check(tx: &Tx, session: &Session, fence: u64) -> Result<()> {
     })
 }
 
+/// Moves a free session's fence past any that a history which this store lacks may have issued.
+pub fn leap(session: &mut Session, by: u64, at_least_to: u64) {
+    session.fence = session.fence.saturating_add(by).max(at_least_to);
+}
+
 pub fn grant(
     tx: &mut Tx,
     session: &mut Session,

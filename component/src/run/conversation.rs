@@ -1,6 +1,6 @@
 //! The vendor conversation that a session's runs are in.
 
-use crate::agent::{ACP, PTY};
+use crate::agent::{ACP, PTY, placement};
 use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::ledger;
@@ -76,6 +76,10 @@ pub fn identified(tx: &mut Tx, session: &mut Session, id: String) -> Result<()> 
         }
         left
     })?;
+    let mut recipe = session::recipe(tx, &session.id)?;
+    if recipe.machine.is_none() {
+        placement::pin(tx, session, &mut recipe, true);
+    }
     let Some(left) = left else { return Ok(()) };
     ledger::notice(
         tx,
@@ -90,7 +94,7 @@ pub fn claim(tx: &mut Tx, session: &mut Session) -> Result<Option<String>> {
     let mut recipe = session::recipe(tx, &session.id)?;
     if recipe.conversation.id.is_some() && recipe.conversation.content == Content::Empty {
         recipe.conversation.content = Content::Doubtful;
-        tx.put(&keys::recipe(&session.id), &recipe);
+        placement::pin(tx, session, &mut recipe, true);
     }
     let converses = recipe.agent.is_some_and(|agent| [ACP, PTY].contains(&agent.runtime.as_str()));
     if !converses || matches!(recipe.conversation.inheritance, None | Some(Inheritance::Forked)) {
@@ -99,6 +103,15 @@ pub fn claim(tx: &mut Tx, session: &mut Session) -> Result<Option<String>> {
     let Some(recap) = ledger::recap::of_inherited(tx, session)? else { return Ok(None) };
     let message = "the agent could not copy the conversation at this point, so it is given the history as text";
     ledger::notice(tx, session, "forked_from_context", message).map(|()| Some(recap))
+}
+
+pub fn diverged(tx: &mut Tx, session: &Session) -> Result<()> {
+    change(tx, session, |own| {
+        own.imported = own.to_resume().is_some();
+        if let Some(Inheritance::Forkable { .. }) = own.inheritance {
+            own.inheritance = Some(Inheritance::Recap);
+        }
+    })
 }
 
 pub fn acknowledged(tx: &mut Tx, session: &Session) -> Result<()> {

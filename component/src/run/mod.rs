@@ -36,8 +36,11 @@ pub fn detach(session: &mut Session, reason: &str) {
 }
 
 /// Detaches the run, and accepts its end without proof if none can be had.
-pub fn force(session: &mut Session, reason: &str) {
+pub fn force(tx: &Tx, session: &mut Session, reason: &str) {
     if let Some(run) = &mut session.run {
+        if is_lost_elsewhere(tx, run) {
+            run.tree = None;
+        }
         run.phase = Phase::Detached { reason: reason.into(), forced: true };
     }
 }
@@ -52,9 +55,17 @@ pub fn open_claim(session: &Session) -> Option<u64> {
     }
 }
 
+/// A lease says nothing of a tree that has no supervisor to obey it.
+fn is_lost_elsewhere(tx: &Tx, run: &Run) -> bool {
+    tx.context.shared && run.phase == Phase::Lost && run.host != tx.me()
+}
+
 /// A run with no supervised tree lives in its host, and ends with it.
 pub fn liveness(tx: &mut Tx, run: &Run) -> Liveness {
     match &run.tree {
+        _ if is_lost_elsewhere(tx, run) => Liveness::Unknown,
+        // Its supervisor ends it before its host's lease runs out, and that is all that another machine can know.
+        Some(_) if tx.context.shared && run.host != tx.me() => tx.liveness(&run.host),
         Some(tree) => tx.platform.probe(&Subject::Tree(tree.clone())),
         None => tx.liveness(&run.host),
     }

@@ -103,9 +103,13 @@ pub fn failed(tx: &mut Tx, session: &mut Session, cause: Error) -> Result<()> {
     let message = clip(cause.message.clone());
     let rejection = match Code::parse(&cause.code) {
         Some(Code::ResumeFailed) if session.bound().is_some() => Code::SessionRestartFailed.error(message),
-        Some(code @ (Code::ResumeFailed | Code::CwdMissing | Code::AgentNotFound | Code::AdapterIdentityAmbiguous)) => {
-            code.error(message)
-        }
+        Some(
+            code @ (Code::ResumeFailed
+            | Code::WrongMachine
+            | Code::CwdMissing
+            | Code::AgentNotFound
+            | Code::AdapterIdentityAmbiguous),
+        ) => code.error(message),
         Some(Code::InvalidRequest) => {
             Error { issues: cause.issues.into_iter().take(1).collect(), ..Code::InvalidRequest.error(message) }
         }

@@ -134,10 +134,7 @@ pub fn end(tx: &mut Tx, session: &mut Session, outcome: Outcome, reason: Option<
             super::conversation::acknowledged(tx, session)?;
         }
     } else {
-        record.state = CommandState::Uncertain;
-        session.inbox.uncertain += 1;
-        tx.put(&keys::at(keys::uncertain(&session.id), turn.input), &());
-        inbox::publish(tx, session, &record)?;
+        inbox::doubt(tx, session, &mut record)?;
     }
     if matches!(outcome, Outcome::Failed | Outcome::Interrupted)
         && session::recipe(tx, &session.id)?.on_failure == OnFailure::Hold

@@ -57,6 +57,7 @@ pub fn resolve(tx: &mut Tx, options: &SessionOptions) -> Result<Recipe> {
         origin: digest::of(&(&cwd, options)),
         cwd,
         agent: None,
+        machine: None,
         tuning: Tuning::default(),
         conversation: Conversation { id: options.conversation.clone(), content, imported, inheritance: None },
         on_failure: options.on_failure.unwrap_or(OnFailure::Proceed),
@@ -66,6 +67,9 @@ pub fn resolve(tx: &mut Tx, options: &SessionOptions) -> Result<Recipe> {
     };
     agent::choose(tx, &mut recipe, options)?;
     agent::check_runnable(tx, &recipe)?;
+    if imported && recipe.agent.as_ref().is_none_or(|agent| !agent.portable) {
+        recipe.machine = Some(tx.context.party.machine.clone());
+    }
     Ok(recipe)
 }
 
@@ -115,7 +119,7 @@ pub fn begin(tx: &mut Tx, name: Option<String>, recipe: Recipe, metadata: Option
         fence: 0,
         head: 0,
         turns: 0,
-        runtime: recipe.agent.map(|agent| agent.runtime),
+        taker: agent::placement::taker(tx.context.shared, &recipe),
         tenure: Tenure::Free,
         inbox: Inbox::default(),
         turn: None,

@@ -24,7 +24,7 @@ pub fn kill(tx: &mut Tx, session: &mut Session) -> Result<()> {
         inbox::reject(tx, session, next.id, refusal.clone())?;
     }
     // No run follows this one, so nothing has to wait for proof of its end.
-    run::force(session, "killed");
+    run::force(tx, session, "killed");
     let by = tx.context.party.clone();
     ownership::fence::release(tx, session, Evidence::Forced, Some(by), Some("the session was killed".into()))?;
     session.tenure = Tenure::Killed { at_ms: tx.now };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// An entry of `work` and `offer`.
 #[derive(Serialize, Deserialize)]
 pub struct Work {
-    pub runtime: String,
+    pub taker: String,
     pub ancestors: Vec<String>,
     /// When another host's spawn claim on it expires.
     pub claimed_until_ms: Option<u64>,
@@ -108,10 +108,10 @@ fn of_owner(session: &Session, owned: &Owned, all: &mut Entries) {
 }
 
 fn offer(session: &Session, claimed_until_ms: Option<u64>, all: &mut Entries) {
-    let Some(runtime) = session.runtime.clone().filter(|_| session.is_on_offer()) else { return };
+    let Some(taker) = session.taker.clone().filter(|_| session.is_on_offer()) else { return };
     let ancestors = session.bound().map(|child| child.ancestors.clone()).unwrap_or_default();
-    let work = Work { runtime, ancestors, claimed_until_ms };
-    all.add(keys::timed(keys::work(&work.runtime), session.inbox.since_ms, &session.id), &work);
+    let work = Work { taker, ancestors, claimed_until_ms };
+    all.add(keys::timed(keys::work(&work.taker), session.inbox.since_ms, &session.id), &work);
     if session.bound().is_some() {
         all.add(keys::timed(keys::OFFERS, session.inbox.since_ms, &session.id), &work);
     }

@@ -14,8 +14,8 @@ records! {
         pub fence: u64,
         pub head: u64,
         pub turns: u64,
-        /// The recipe's runtime, here because it decides which hosts are offered the session.
-        pub runtime: Option<String>,
+        /// What a host must offer to be given the session's work. It follows from the recipe.
+        pub taker: Option<String>,
         pub tenure: Tenure,
         pub inbox: Inbox,
         pub turn: Option<Turn>,
@@ -31,6 +31,8 @@ records! {
         pub agent: Option<Agent>,
         pub tuning: Tuning,
         pub conversation: Conversation,
+        /// Whose disk has the conversation or the directory.
+        pub machine: Option<String>,
         pub on_failure: OnFailure,
         pub forbid_force: bool,
         pub user: String,

@@ -76,6 +76,7 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         agent: recipe.agent,
         metadata: tx.get(&keys::metadata(id))?,
         conversation: recipe.conversation.id,
+        machine: recipe.machine,
         user: recipe.user,
         created_ms: recipe.created_ms,
         head: session.head,

@@ -80,8 +80,8 @@ keys! {
     name(name) = "name/{name}";
     capability(hash) = "capability/{hash}";
     focus(kind, id) = "focus/{kind}/{id}";
-    /// Unowned sessions that have work for a runtime, oldest first.
-    work(runtime) = "work/{runtime}/";
+    /// Unowned sessions that have work for one kind of host, oldest first.
+    work(taker) = "work/{taker}/";
     cleanups(cleaner) = "clean/{cleaner}/";
 
     /// Everything that is kept for one host.
@@ -101,6 +101,7 @@ keys! {
 }
 
 pub const SESSIONS: &str = "all/";
+pub const OF_HOSTS: &str = "h/";
 pub const HOSTS: &str = "hosts/";
 pub const FEED: &str = "feed/";
 pub const POSITION: &str = "feed0";
@@ -118,3 +119,5 @@ pub const DORMANT: &str = "dormant/";
 pub const OFFERS: &str = "offer/";
 /// Sessions that wait for a permission.
 pub const ASKING: &str = "asking/";
+/// Whether the project takes writes.
+pub const STANDING: &str = "standing";

@@ -13,15 +13,23 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::{BTreeMap, VecDeque};
 
 /// The format that this version writes.
-const FORMAT: u32 = 1;
-/// The one key outside every project.
+pub const FORMAT: u32 = 1;
+/// The keys outside every project: the format, and each project's name.
 const FORMAT_KEY: &str = "format";
+const PROJECTS: &str = "projects/";
 const SCAN_BYTES: u32 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Format {
     /// A version that writes an earlier format must leave the store alone.
     oldest_writer: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Standing {
+    Open,
+    /// A copy of the project has taken its place.
+    Sealed,
 }
 
 /// A new value, or none for a deletion.
@@ -62,6 +70,10 @@ impl Row {
     }
 }
 
+fn scope_of(project: &str) -> String {
+    format!("{}/", &crate::digest::of_text(project)[..16])
+}
+
 impl<'a> Tx<'a> {
     pub fn begin(platform: &'a mut dyn Platform) -> Result<Self> {
         let context = platform.current();
@@ -75,7 +87,7 @@ impl<'a> Tx<'a> {
         Ok(Self {
             settings: Settings::read(&context.settings)?,
             now: context.now_ms,
-            scope: format!("{}/", &crate::digest::of_text(&context.project)[..16]),
+            scope: scope_of(&context.project),
             stamped: format.is_some(),
             platform,
             context,
@@ -88,7 +100,44 @@ impl<'a> Tx<'a> {
         })
     }
 
-    pub fn finish(self) {
+    /// Turns the call to another project, before it has written anything.
+    pub fn enter(&mut self, project: String) -> Result<()> {
+        self.check().path("project", &project).done()?;
+        (self.scope, self.context.project) = (scope_of(&project), project);
+        Ok(())
+    }
+
+    pub fn projects(&mut self) -> Result<Vec<String>> {
+        let range = Range {
+            start: PROJECTS.into(),
+            end: keys::end_of(PROJECTS),
+            reverse: false,
+            limit: u32::MAX,
+            limit_bytes: u32::MAX,
+        };
+        self.platform.scan(&range).iter().map(|entry| codec::decode(&entry.key, &entry.value)).collect()
+    }
+
+    /// The next records of the project, whatever they are.
+    pub fn scan_everything(&mut self, after: Option<&str>, limit: u32) -> Vec<Row> {
+        self.range(after.map_or_else(String::new, |key| format!("{key}\0")), char::MAX.into(), false, limit)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        if !self.writes.is_empty() {
+            match self.get(keys::STANDING)? {
+                Some(Standing::Open) => {}
+                Some(Standing::Sealed) if self.writes.contains_key(keys::STANDING) => {}
+                Some(Standing::Sealed) => {
+                    return Err(Code::ProjectMoved.error("this project was exported, and takes no more writes here"));
+                }
+                None => self.put(keys::STANDING, &Standing::Open),
+            }
+        }
+        if self.writes.contains_key(keys::STANDING) {
+            self.platform
+                .put(&[PROJECTS, self.scope.trim_end_matches('/')].concat(), &codec::encode(&self.context.project));
+        }
         if !self.stamped && !self.writes.is_empty() {
             self.platform.put(FORMAT_KEY, &codec::encode(&Format { oldest_writer: FORMAT }));
         }
@@ -102,6 +151,7 @@ impl<'a> Tx<'a> {
         for effect in &self.effects {
             self.platform.request(effect);
         }
+        Ok(())
     }
 
     /// Undoes `work` if it fails, so that the rest of the call can go on.

@@ -69,6 +69,7 @@ pub fn agent() -> Agent {
         model: None,
         mode: None,
         read_only_mode: None,
+        portable: false,
         mcp_servers: vec![],
         terminal: None,
         install: None,
@@ -328,6 +329,7 @@ impl Platform for Transaction<'_> {
             settings: self.world.settings.clone(),
             runtimes: vec!["sim".into()],
             prepares: false,
+            shared: false,
             attended: false,
             capability: None,
         }

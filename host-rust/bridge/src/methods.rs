@@ -92,6 +92,12 @@ methods! {
         "tenure.recipes"() => host.tenure.recipes().await?;
         "tenure.setting"(name: String) => host.tenure.setting(&name);
         "tenure.telemetry"() => scope.add(Object::Telemetry(host.tenure.telemetry().into()));
+        "tenure.backup"(file: String) => host.tenure.backup(file).await?;
+        "tenure.restore"(file: String) => host.tenure.restore(file).await?;
+        "tenure.export"(file: String) => host.tenure.export(file).await?;
+        "tenure.cancel_export"() => host.tenure.cancel_export().await?;
+        "tenure.import"(file: String) => host.tenure.import(file).await?;
+        "tenure.ended"() => host.tenure.ended().await;
         "tenure.invocation"() => host.invocations.next().await;
         "tenure.close"() => {
             let tenure = host.tenure.clone();

@@ -65,7 +65,7 @@ pub async fn open(handles: Arc<Handles>, options: Opening) -> Result<Value> {
     }
     let tenure = elsewhere(builder.open()).await?;
     let mut facts = json!({
-        "party": tenure.party(), "project": tenure.project(), "store": tenure.store().to_string_lossy(), "capability": tenure.capability(),
+        "party": tenure.party(), "project": tenure.project(), "store": tenure.store(), "capability": tenure.capability(),
     });
     facts["handle"] = scope.add(Object::Host(Host { tenure, invocations })).into();
     Ok(facts)

@@ -19,8 +19,8 @@ Exit status: 0 on success, 2 for bad input, 75 if busy, timed out or worth retry
 #[derive(Parser)]
 #[command(name = "tenure", version, after_help = AFTER_HELP)]
 pub struct Cli {
-    /// The store's folder [env: TENURE_STORE] [default: tenure in your state folder]
-    #[arg(long, global = true, value_name = "PATH", help_heading = "Global options")]
+    /// The store's folder, or a postgres:// URL [env: TENURE_STORE] [default: tenure in your state folder]
+    #[arg(long, global = true, value_name = "PATH|URL", help_heading = "Global options")]
     pub store: Option<PathBuf>,
     /// The project [env: TENURE_PROJECT] [default: this git repository, or "default"]
     #[arg(long, global = true, value_name = "NAME", help_heading = "Global options")]
@@ -75,6 +75,14 @@ pub enum Command {
     Delete(Named),
     /// Free the disk space of deleted sessions
     Gc(Gc),
+    /// Copy every project of the store to a new file
+    Backup(File),
+    /// Load a backup into a new store; its unresolved input becomes uncertain
+    Restore(File),
+    /// Close the project to writes, and copy it to a new file for `tenure import`
+    Export(Export),
+    /// Load an exported project into this store
+    Import(File),
     /// Reserve children for a session
     Delegate(Delegate),
     /// Close a session's children, or evict the project's dormant ones
@@ -287,6 +295,20 @@ pub struct Fork {
     /// Fork after the event with this seq
     #[arg(long, value_name = "SEQ", conflicts_with = "before_turn")]
     pub at: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct File {
+    pub file: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[arg(required_unless_present = "cancel")]
+    pub file: Option<PathBuf>,
+    /// Open the project to writes again; its file must then never be imported
+    #[arg(long, conflicts_with = "file")]
+    pub cancel: bool,
 }
 
 #[derive(Args)]

@@ -68,7 +68,10 @@ fn hint(error: &Error) -> Option<&'static str> {
         Recovery::NewRequestKey => "use a new key",
         Recovery::NewDelegationKey => "use a new delegation key and a new request key",
         Recovery::StopOwner => "end that process first",
-        Recovery::RestoreBackup => "restore the store from a copy",
+        Recovery::RestoreBackup => "load a backup into a new store with `tenure restore`",
+        Recovery::FixStore if error.is(Code::ProjectMoved) => {
+            "use the store that it was imported into, or `tenure export --cancel`"
+        }
         Recovery::Upgrade => "upgrade Tenure",
         Recovery::Correct if error.is(Code::CwdMissing) && error.issues.iter().all(|issue| issue.field == "cwd") => {
             "make it, or name another with `tenure run NAME --cwd DIR`"

@@ -53,6 +53,7 @@ fn describe(info: &SessionInfo) -> Vec<(&'static str, String)> {
         ("asking", info.asking.then(|| "for a permission; see `tenure permissions`".into())),
         ("cwd", Some(info.cwd.clone())),
         ("conversation", info.conversation.clone()),
+        ("machine", info.machine.clone()),
         ("parent", info.parent.as_ref().zip(info.key.as_ref()).map(|(parent, key)| format!("{parent}, as {key}"))),
         ("forked from", info.forked_from.clone()),
         (

@@ -18,13 +18,14 @@ mod run;
 mod serve;
 mod signals;
 mod terminal;
+mod transfer;
 
 use anyhow::Result;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 use output::Output;
 use std::ffi::OsString;
-use tenure::Tenure;
+use tenure::{Builder, Tenure};
 
 /// Runs the command and gives its exit status. `itself` is how to start it again, as an agent's MCP server.
 pub fn main(arguments: Vec<OsString>, itself: Vec<String>) -> u8 {
@@ -56,17 +57,16 @@ async fn execute(cli: Cli, itself: Vec<String>, out: Output) -> Result<u8> {
         _ => "tenure",
     };
     let attended = matches!(&cli.command, Command::Run(run) if !run.headless) && permissions::can_ask(out);
-    let mut builder = Tenure::builder(app).command(itself).attended(attended);
-    if let Some(store) = cli.store {
-        builder = builder.store(store);
+    let open = || {
+        let builder = Tenure::builder(app).command(&itself).attended(attended);
+        let builder = cli.store.iter().fold(builder, Builder::store);
+        let builder = cli.project.iter().fold(builder, Builder::project);
+        cli.config.iter().fold(builder, Builder::config).open()
+    };
+    if matches!(cli.command, Command::Serve) {
+        return serve::serve(open, out).await.map(|()| 0);
     }
-    if let Some(project) = cli.project {
-        builder = builder.project(project);
-    }
-    if let Some(config) = cli.config {
-        builder = builder.config(config);
-    }
-    let tenure = builder.open().await?;
+    let tenure = open().await?;
     let done = dispatch(&tenure, cli.command, out).await;
     let closed = tenure.close().await;
     done.and_then(|code| Ok(closed.map(|()| code)?))
@@ -78,7 +78,6 @@ async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<u8> 
         Command::Send(args) => return reply::send(tenure, args, out).await,
         Command::Wait(args) => return reply::wait(tenure, args, out).await,
         Command::Delegate(args) => return delegate::delegate(tenure, args, out).await,
-        Command::Serve => serve::serve(tenure, out).await,
         Command::Create(args) => control::create(tenure, args, out).await,
         Command::Stop(args) => control::stop(tenure, args, out).await,
         Command::Resolve(args) => control::resolve(tenure, args, out).await,
@@ -91,6 +90,10 @@ async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<u8> 
         Command::Fork(args) => control::fork(tenure, args, out).await,
         Command::Delete(args) => control::delete(tenure, &args.name, out).await,
         Command::Gc(args) => control::gc(tenure, args, out).await,
+        Command::Backup(args) => transfer::backup(tenure, &args.file, out).await,
+        Command::Restore(args) => transfer::restore(tenure, &args.file, out).await,
+        Command::Export(args) => transfer::export(tenure, args, out).await,
+        Command::Import(args) => transfer::import(tenure, &args.file, out).await,
         Command::Show(args) => inspect::show(tenure, &args.name, out).await,
         Command::Ls => inspect::list(tenure, out).await,
         Command::Tree(args) => inspect::tree(tenure, args.name, out).await,
@@ -98,7 +101,7 @@ async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<u8> 
         Command::Release(args) => delegate::release(tenure, args, out).await,
         Command::Mint(args) => delegate::mint(tenure, &args.name, out).await,
         Command::Mcp(args) => mcp::serve(tenure, args).await,
-        Command::Completions { .. } => Ok(()),
+        Command::Serve | Command::Completions { .. } => Ok(()),
     }
     .map(|()| 0)
 }

@@ -8,10 +8,41 @@ use std::time::Duration;
 use tenure::{Telemetry, Tenure};
 use tokio::sync::broadcast;
 
-pub async fn serve(tenure: &Tenure, out: Output) -> Result<()> {
-    let (mut signals, mut telemetry) = (Signals::catch()?, tenure.telemetry());
+const BETWEEN_OPENINGS: Duration = Duration::from_secs(1);
+
+/// A host that has lost its lease is over, so it is replaced by a new one.
+pub async fn serve<Opening: Future<Output = tenure::Result<Tenure>>>(
+    open: impl Fn() -> Opening,
+    out: Output,
+) -> Result<()> {
+    let (mut signals, mut replaces) = (Signals::catch()?, false);
+    loop {
+        let served = async {
+            let tenure = open().await?;
+            let served = serve_with(&tenure, &mut signals, out).await;
+            let closed = tenure.close().await;
+            served.and_then(|lost| Ok(lost || closed.map(|()| false)?))
+        };
+        match served.await {
+            Ok(false) => return Ok(()),
+            Ok(true) => status("this host lost its lease, so it starts again as a new one"),
+            Err(error) if replaces && error.downcast_ref::<tenure::Error>().is_some_and(|error| error.retryable) => {
+                status(error.to_string())
+            }
+            Err(error) => return Err(error),
+        }
+        replaces = true;
+        if tokio::time::timeout(BETWEEN_OPENINGS, signals.next()).await.is_ok() {
+            return Ok(());
+        }
+    }
+}
+
+/// True if the host has lost its lease, and false after a signal.
+async fn serve_with(tenure: &Tenure, signals: &mut Signals, out: Output) -> Result<bool> {
+    let mut telemetry = tenure.telemetry();
     tenure.serve().await?;
-    status(format!("serving project {} of {}", tenure.project(), tenure.store().display()));
+    status(format!("serving project {} of {}", tenure.project(), tenure.store()));
     let narrate = async {
         loop {
             match telemetry.recv().await {
@@ -31,6 +62,7 @@ pub async fn serve(tenure: &Tenure, out: Output) -> Result<()> {
     };
     tokio::select! {
         failed = narrate => failed,
-        _ = signals.next() => Ok(()),
+        _ = signals.next() => Ok(false),
+        () = tenure.ended() => Ok(true),
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::config::{self, Config, Configured, variable};
 use crate::contract::{Context, Party, Setting};
+use crate::host::Host;
 use crate::host::facts::Facts;
-use crate::host::{Host, OPENING_PATIENCE};
 use crate::run::{acp::Acp, exec::Exec, function::Function, pty::Pty};
 use crate::store::liveness::Lives;
-use crate::store::sqlite::Sqlite;
 use crate::{Agent, BoxError, Error, Prepare, Result, Runtime, Storage, Tenure, Turn, os, store};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Opens the default store and project. `app` names this program to the others.
@@ -23,7 +23,7 @@ type Wrap = Box<dyn FnOnce(Box<dyn Storage>) -> Box<dyn Storage> + Send>;
 #[must_use]
 pub struct Builder {
     app: String,
-    store: Option<PathBuf>,
+    store: Option<OsString>,
     project: Option<String>,
     user: Option<String>,
     config: Option<PathBuf>,
@@ -62,9 +62,9 @@ impl Builder {
         }
     }
 
-    /// The store's folder. By default `TENURE_STORE`, or `tenure` in the user's state folder.
-    pub fn store(self, folder: impl Into<PathBuf>) -> Self {
-        Self { store: Some(folder.into()), ..self }
+    /// The store's folder, or a `postgres://` URL. By default `TENURE_STORE`, or `tenure` in the user's state folder.
+    pub fn store(self, store: impl Into<OsString>) -> Self {
+        Self { store: Some(store.into()), ..self }
     }
 
     /// By default `TENURE_PROJECT`, or the git repository around the current directory, or `default`.
@@ -142,7 +142,7 @@ impl Builder {
         Self { prepare: Some(Arc::new(hook)), ..self }
     }
 
-    /// Wraps the SQLite storage, or replaces it. Locks and wake-ups stay in the store's folder.
+    /// Wraps the built-in storage, or replaces that of a local store. Locks and wake-ups stay in the store's folder.
     pub fn storage(self, wrap: impl FnOnce(Box<dyn Storage>) -> Box<dyn Storage> + Send + 'static) -> Self {
         Self { wrap: Some(Box::new(wrap)), ..self }
     }
@@ -164,15 +164,15 @@ impl Builder {
             .or_else(|| variable("TENURE_PROJECT"))
             .or_else(|| config::repository(&cwd))
             .unwrap_or_else(|| "default".into());
-        let folder =
-            self.store.or_else(|| variable("TENURE_STORE").map(Into::into)).map_or_else(config::default_store, Ok)?;
-        let folder = store::prepare_folder(&folder)?;
-        let sqlite = Box::new(Sqlite::open(&folder, OPENING_PATIENCE)?);
-        let (lives, host) = Lives::open(&folder).map_err(|error| store::unusable(&folder, &error))?;
+        let address = self.store.or_else(|| variable("TENURE_STORE").map(Into::into));
+        let address = address.map_or_else(|| config::default_store().map(Into::into), Ok)?;
+        let (place, built_in, opened) = store::open(address, &project).await?;
+        let cluster = opened.as_ref().map(|opened| opened.0.clone());
+        let (lives, host) = Lives::open(&place.folder).map_err(|error| store::unusable(&place.folder, &error))?;
         let agents = config.agents().chain(self.agents.clone()).collect();
         config.settings.extend(self.settings.clone());
         let context = Context {
-            party: Party { host, app: self.app, pid: std::process::id(), machine: os::machine() },
+            party: Party { host, app: self.app, pid: std::process::id(), machine: config::machine() },
             project,
             user: self.user.unwrap_or_else(os::user),
             cwd: cwd.to_string_lossy().into_owned(),
@@ -180,13 +180,14 @@ impl Builder {
             settings: config.settings.into_iter().map(|(name, value)| Setting { name, value }).collect(),
             runtimes: self.runtimes.keys().cloned().collect(),
             prepares: self.prepare.is_some(),
+            shared: cluster.is_some(),
             attended: self.attended,
-            capability: surrounding_capability(&folder),
+            capability: surrounding_capability(&place.identity),
         };
         let config = named.and_then(|file| std::path::absolute(file).ok());
         let facts = Facts {
             context,
-            folder,
+            place,
             config,
             agents,
             runtimes: self.runtimes,
@@ -195,21 +196,22 @@ impl Builder {
             memory_bytes: self.memory_bytes,
         };
         let storage = match self.wrap {
-            Some(wrap) => wrap(sqlite),
-            None => sqlite,
+            Some(wrap) => wrap(built_in),
+            None => built_in,
         };
-        Host::start(facts, lives, storage).await.map(Tenure).map_err(|error| match (&file, error.issues.first()) {
-            (Some(file), Some(issue)) if from_file(&issue.field) => {
-                Error { message: format!("{}: {}", file.display(), error.message), ..error }
+        Host::start(facts, lives, storage, cluster).await.map(Tenure).map_err(|error| {
+            match (&file, error.issues.first()) {
+                (Some(file), Some(issue)) if from_file(&issue.field) => {
+                    Error { message: format!("{}: {}", file.display(), error.message), ..error }
+                }
+                _ => error,
             }
-            _ => error,
         })
     }
 }
 
 /// The capability of the run that this process is inside, if that run belongs to this store.
-fn surrounding_capability(folder: &Path) -> Option<String> {
+fn surrounding_capability(identity: &OsStr) -> Option<String> {
     // Not `TENURE_STORE`, which an agent changes when it works with a store of its own.
-    variable("TENURE_CAPABILITY")
-        .filter(|_| variable("TENURE_RUN_STORE").is_some_and(|store| Path::new(&store) == folder))
+    variable("TENURE_CAPABILITY").filter(|_| variable("TENURE_RUN_STORE").is_some_and(|store| *store == *identity))
 }

@@ -4,6 +4,7 @@ use crate::contract::exports;
 use crate::host::depart::is_over;
 use crate::{Code, Error, Hold, Ownership, Result, Session, Terminal};
 use std::ops::Deref;
+use std::sync::Mutex;
 
 /// A session that this host owns and holds, and whose agent it runs. It yields to a takeover by itself.
 ///
@@ -12,12 +13,12 @@ use std::ops::Deref;
 #[must_use]
 pub struct Held {
     ownership: Ownership,
-    _hold: Hold,
+    hold: Mutex<Option<Hold>>,
 }
 
 impl Held {
     pub(super) fn new(ownership: Ownership, hold: String) -> Self {
-        Self { _hold: Hold::new(Session::clone(&ownership), hold), ownership }
+        Self { hold: Some(Hold::new(Session::clone(&ownership), hold)).into(), ownership }
     }
 
     /// Starts the agent now, without waiting for input. It returns before the agent is ready.
@@ -47,6 +48,7 @@ impl Held {
             Err(error) if is_over(&error) => {}
             Err(error) => return Err(error),
         }
+        crate::error::lock(&self.hold).take();
         Ok(())
     }
 }

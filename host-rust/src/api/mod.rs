@@ -12,6 +12,7 @@ pub mod sent;
 pub mod session;
 pub mod tenure;
 pub mod terminal;
+mod transfer;
 pub mod turn;
 
 /// A duration as the contract counts it. One too long to count stays too long, so that the component refuses it.

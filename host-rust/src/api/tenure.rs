@@ -5,7 +5,6 @@ use super::events::Source;
 use crate::contract::{Caller, Driver, exports};
 use crate::host::Open;
 use crate::*;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -169,9 +168,14 @@ impl Tenure {
         &self.0.host.facts.context.project
     }
 
-    /// The store's folder.
-    pub fn store(&self) -> &Path {
-        &self.0.host.facts.folder
+    /// The store's folder, or its URL without the password.
+    pub fn store(&self) -> &str {
+        &self.0.host.facts.place.label
+    }
+
+    /// Waits until this host is closed, or has lost its lease on a shared store. To go on after that, open another.
+    pub async fn ended(&self) {
+        let _ = self.0.host.ended.subscribe().wait_for(|ended| *ended).await;
     }
 
     /// The capability of the run that this process is inside, if that run belongs to this store.

@@ -1,7 +1,7 @@
 //! Group commit: the calls that are waiting share one transaction, and each has its own buffer within it.
 
 use super::component::{Buffer, Component};
-use super::{Message, Queued, is_storage_failure};
+use super::{Answer, Export, Message, Params, Queued, is_storage_failure};
 use crate::contract::{Effect, Telemetry};
 use crate::host::Host;
 use crate::store::write_lock::WriteLock;
@@ -36,12 +36,13 @@ pub struct Batcher {
     host: Arc<Host>,
     component: Component,
     storage: Option<Box<dyn Storage>>,
-    lock: WriteLock,
+    /// Absent where the storage keeps writers apart by itself.
+    lock: Option<WriteLock>,
     waiting: VecDeque<Queued>,
 }
 
 impl Batcher {
-    pub fn new(host: Arc<Host>, storage: Box<dyn Storage>, lock: WriteLock) -> Self {
+    pub fn new(host: Arc<Host>, storage: Box<dyn Storage>, lock: Option<WriteLock>) -> Self {
         Self { component: Component::new(host.clone()), host, storage: Some(storage), lock, waiting: VecDeque::new() }
     }
 
@@ -52,7 +53,8 @@ impl Batcher {
             for message in first.into_iter().chain(messages.try_iter()) {
                 match message {
                     Message::Call(call) if open => self.waiting.push_back(call),
-                    Message::Call(_) => {}
+                    Message::Alone(work) if open => work(&mut self),
+                    Message::Call(_) | Message::Alone(_) => {}
                     Message::Close => open = false,
                 }
             }
@@ -61,28 +63,67 @@ impl Batcher {
     }
 
     fn step(&mut self) {
-        let _whole = crate::os::no_fork();
+        let _whole = self.lock.is_some().then(crate::os::no_fork);
         if self.waiting.iter().any(|call| call.writes) {
             let has_reads = self.waiting.iter().any(|call| !call.writes);
-            match self.lock.acquire(if has_reads { Duration::ZERO } else { LOCK_SLICE }) {
+            match self.acquire(if has_reads { Duration::ZERO } else { LOCK_SLICE }) {
                 Ok(true) => return self.write_batch(),
                 Ok(false) => self.give_up_overdue(),
-                Err(error) => self.fail_writes(
-                    |_| true,
-                    &Error::new(Code::StorageUnavailable, format!("the write lock failed: {error}")),
-                ),
+                Err(error) => self.fail_writes(|_| true, &error),
             }
         }
         self.read_batch();
+    }
+
+    fn acquire(&mut self, patience: Duration) -> Result<bool> {
+        let acquired = self.lock.as_mut().map_or(Ok(true), |lock| lock.acquire(patience));
+        acquired.map_err(|error| Error::new(Code::StorageUnavailable, format!("the write lock failed: {error}")))
+    }
+
+    fn release(&mut self) {
+        self.lock.iter_mut().for_each(WriteLock::release);
+    }
+
+    fn locked_out(&self) -> Error {
+        let holder = self
+            .lock
+            .as_ref()
+            .and_then(WriteLock::holder)
+            .map_or("another process".into(), |pid| format!("process {pid}"));
+        let waited_ms = self.host.setting_ms("lock_wait_ms").as_millis();
+        Error::new(Code::StoreLocked, format!("{holder} has held the store's write lock for over {waited_ms} ms"))
+    }
+
+    /// Gives `work` a transaction of its own over the whole store. Other calls wait for it.
+    pub(super) fn alone<T>(&mut self, writes: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let _whole = self.lock.is_some().then(crate::os::no_fork);
+        let whole = || {
+            if writes && !self.acquire(self.host.setting_ms("lock_wait_ms"))? {
+                return Err(self.locked_out());
+            }
+            self.storage(|storage| storage.begin(writes))?;
+            self.host.cluster.iter().try_for_each(|cluster| cluster.widen())?;
+            let answer = work(self)?;
+            if writes { self.storage(|storage| storage.commit()).map(|()| answer) } else { Ok(answer) }
+        };
+        let done = whole();
+        self.rollback();
+        self.release();
+        done
+    }
+
+    /// One call inside [`alone`](Self::alone). Its effects are dropped, because no host has a part in what it touches.
+    pub fn call<P: Params, A: Answer>(&mut self, export: Export<P, A>, params: P) -> Result<A> {
+        let (answer, Buffer { writes, .. }) = self.component.call(&mut self.storage, export, &params)?;
+        self.storage(|storage| writes.iter().try_for_each(|(key, value)| storage.write(key, value.as_deref())))?;
+        Ok(answer)
     }
 
     fn give_up_overdue(&mut self) {
         let patience = self.host.setting_ms("lock_wait_ms");
         let overdue = |call: &Queued| call.since.elapsed() >= patience;
         if self.waiting.iter().any(|call| call.writes && overdue(call)) {
-            let holder = self.lock.holder().map_or("another process".into(), |pid| format!("process {pid}"));
-            let message = format!("{holder} has held the store's write lock for over {} ms", patience.as_millis());
-            self.fail_writes(overdue, &Error::new(Code::StoreLocked, message));
+            self.fail_writes(overdue, &self.locked_out());
         }
     }
 
@@ -91,7 +132,7 @@ impl Batcher {
             std::mem::take(&mut self.waiting).into_iter().partition(|call| call.writes && chosen(call));
         self.waiting = kept;
         if !self.waiting.iter().any(|call| call.writes) {
-            self.lock.release();
+            self.release();
         }
         VecDeque::into_iter(failed).for_each(|call| self.conclude(call, Err(error.clone())));
     }
@@ -106,11 +147,12 @@ impl Batcher {
 
     /// Each read has a snapshot of its own, which is over before its caller hears of it.
     fn read_batch(&mut self) {
+        let mut begun = Ok(());
         for mut call in std::mem::take(&mut self.waiting) {
             if !call.writes {
-                let ran = self
-                    .storage(|storage| storage.begin(false))
-                    .and_then(|()| call.job.run(&mut self.component, &mut self.storage));
+                // A store that cannot be reached is waited for once, and not once for each call.
+                begun = begun.and_then(|()| self.storage(|storage| storage.begin(false)));
+                let ran = begun.clone().and_then(|()| call.job.run(&mut self.component, &mut self.storage));
                 self.rollback();
                 if !ran.as_ref().is_ok_and(|buffer| !buffer.writes.is_empty()) {
                     self.conclude(call, ran.map(|buffer| buffer.effects));
@@ -125,6 +167,11 @@ impl Batcher {
     fn write_batch(&mut self) {
         let (started, mut done) = (Instant::now(), Vec::new());
         let mut fate = self.storage(|storage| storage.begin(true));
+        if let Err(error) = &fate {
+            self.rollback();
+            self.fail_writes(|_| true, error);
+            return self.read_batch();
+        }
         while let Some(mut call) = self.waiting.pop_front() {
             let ran = fate.clone().and_then(|()| call.job.run(&mut self.component, &mut self.storage));
             let ran = match ran {
@@ -154,7 +201,7 @@ impl Batcher {
             }
         }
         self.rollback();
-        self.lock.release();
+        self.release();
         let mut again = Vec::new();
         for (call, ran) in done {
             match &fate {

@@ -181,7 +181,10 @@ fn link() -> wasmtime::Result<InstancePre<State>> {
         call.data_mut().buffer.effects.push(effect);
         Ok(())
     })?;
-    process.func_wrap("probe", |call: Call, (subject,): (Subject,)| Ok((call.data().host.lives.probe(&subject),)))?;
+    process.func_wrap("probe", |mut call: Call, (subject,): (Subject,)| {
+        let host = call.data().host.clone();
+        Ok((call.data_mut().read(|_| host.probe(&subject))?,))
+    })?;
     process.func_wrap("watch", |call: Call, (subject,): (Subject,)| {
         call.data().host.watch(&subject);
         Ok(())

@@ -49,6 +49,7 @@ impl<A: Lift + Send + 'static> Answer for A {}
 
 pub enum Message {
     Call(Queued),
+    Alone(Box<dyn FnOnce(&mut Batcher) + Send>),
     /// Finish what came before, then close the store.
     Close,
 }
@@ -191,6 +192,17 @@ impl Host {
             }
         });
         async { answer.await.unwrap_or_else(|_| Err(closed())) }
+    }
+
+    /// Does `work` on the engine's thread, in one transaction that may be long.
+    pub async fn alone<T: Send + 'static>(
+        &self,
+        writes: bool,
+        work: impl FnOnce(&mut Batcher) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.calls.send(Message::Alone(Box::new(move |batcher| drop(reply.send(batcher.alone(writes, work))))));
+        answer.await.unwrap_or_else(|_| Err(closed()))
     }
 
     pub async fn shrink(&self) -> Result<bool> {

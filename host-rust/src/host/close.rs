@@ -59,7 +59,10 @@ impl Open {
             let _ = thread.join();
         }
         let runs = std::mem::take(&mut *lock(&host.runs));
+        let no_run_is_left = runs.values().all(|run| run.has_exited());
         runs.into_values().for_each(|run| run.abort());
+        host.cluster.iter().for_each(|cluster| cluster.close(no_run_is_left));
+        host.ended.send_replace(true);
         let seats = std::mem::take(&mut *lock(&host.seats));
         seats.values().for_each(|seat| seat.end(None));
         host.bell.close();

@@ -95,4 +95,5 @@ impl Host {
 /// Whether an error says that the caller's ownership has ended.
 pub fn is_over(error: &crate::Error) -> bool {
     [Code::StaleFence, Code::SessionKilled, Code::SessionNotFound].into_iter().any(|code| error.is(code))
+        || *error == crate::store::postgres::revoked()
 }

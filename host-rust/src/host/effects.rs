@@ -25,7 +25,10 @@ impl Host {
             Effect::Stop(stop) => run::task::stop(self, stop),
             Effect::Notify(standing) => self.notify(standing),
             Effect::Clean(workspace) => self.clean(workspace),
-            Effect::Wake(topic) => self.bell.ring(&topic),
+            Effect::Wake(topic) => {
+                let slot = self.bell.ring(&topic);
+                self.cluster.iter().for_each(|cluster| cluster.ring(slot));
+            }
             Effect::Schedule(at_ms) => self.schedule(at_ms),
             Effect::Telemetry(event) => {
                 tracing::debug!(target: "tenure", event = event.name, session = event.session, parent = event.parent, code = event.code);

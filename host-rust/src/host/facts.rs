@@ -10,7 +10,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 pub struct Facts {
     pub context: Context,
-    pub folder: PathBuf,
+    pub place: crate::store::Place,
     /// The configuration file, if it was named, for the host's agents to use too.
     pub config: Option<PathBuf>,
     pub agents: BTreeMap<String, Configured>,

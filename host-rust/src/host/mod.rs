@@ -7,11 +7,12 @@ pub mod facts;
 pub mod seat;
 mod timer;
 
-use crate::contract::{Setting, Subject, Telemetry, exports};
+use crate::contract::{Liveness, Setting, Subject, Telemetry, exports};
 use crate::engine::{Batcher, Eager, Message};
 use crate::error::lock;
 use crate::store::bell::Bell;
 use crate::store::liveness::{Alarm, Lives};
+use crate::store::postgres::Cluster;
 use crate::store::write_lock::WriteLock;
 use crate::{Code, Error, Result, Storage, run, store};
 pub use close::Open;
@@ -20,7 +21,7 @@ use seat::Seat;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, Weak, mpsc};
 use std::time::Duration;
-use tokio::sync::{Notify, Semaphore, broadcast};
+use tokio::sync::{Notify, Semaphore, broadcast, watch};
 
 /// Further calls wait for a place.
 const QUEUED_CALLS: usize = 4096;
@@ -32,6 +33,8 @@ pub const OPENING_PATIENCE: Duration = Duration::from_secs(5);
 pub struct Host {
     pub facts: Facts,
     pub lives: Lives,
+    /// Absent for a local store.
+    pub cluster: Option<Arc<Cluster>>,
     pub bell: Arc<Bell>,
     pub runtime: tokio::runtime::Handle,
     pub calls: mpsc::Sender<Message>,
@@ -41,6 +44,7 @@ pub struct Host {
     pub runs: Mutex<HashMap<String, run::task::Control>>,
     /// Notified when a run, an ownership or a cleanup ends.
     pub settled: Notify,
+    pub ended: watch::Sender<bool>,
     settings: OnceLock<Vec<Setting>>,
     seats: Mutex<HashMap<String, Arc<Seat>>>,
     cleaning: Mutex<Vec<String>>,
@@ -50,16 +54,23 @@ pub struct Host {
 }
 
 impl Host {
-    pub async fn start(facts: Facts, lives: Lives, storage: Box<dyn Storage>) -> Result<Arc<Open>> {
-        let unusable = |error| store::unusable(&facts.folder, &error);
-        let bell = Bell::open(&facts.folder, &facts.context.project).map_err(unusable)?;
-        let write_lock = WriteLock::open(&lives.path).map_err(unusable)?;
+    pub async fn start(
+        facts: Facts,
+        lives: Lives,
+        storage: Box<dyn Storage>,
+        cluster: Option<Arc<Cluster>>,
+    ) -> Result<Arc<Open>> {
+        let unusable = |error| store::unusable(&facts.place.folder, &error);
+        let bell = Bell::open(&facts.place.folder, &facts.context.project).map_err(unusable)?;
+        let write_lock = cluster.is_none().then(|| WriteLock::open(&lives.path)).transpose().map_err(unusable)?;
+        let deadline = cluster.is_some().then(crate::os::Deadline::new).transpose().map_err(unusable)?;
         let runtime = tokio::runtime::Handle::try_current()
             .map_err(|_| Error::at("open", "must be called inside a tokio runtime"))?;
         let (calls, messages) = mpsc::channel();
         let host = Arc::new_cyclic(|host: &Weak<Self>| Self {
             facts,
             lives,
+            cluster,
             bell,
             runtime,
             calls,
@@ -67,6 +78,7 @@ impl Host {
             eager: Default::default(),
             runs: Mutex::default(),
             settled: Notify::new(),
+            ended: watch::Sender::new(false),
             settings: OnceLock::new(),
             seats: Mutex::default(),
             cleaning: Mutex::default(),
@@ -80,6 +92,7 @@ impl Host {
             thread.map_err(|error| Error::new(Code::StorageUnavailable, format!("cannot start a thread: {error}")))?;
         let open = Arc::new(Open::new(host.clone(), thread));
         let _ = host.settings.set(host.read(exports::OPEN, ()).await?);
+        host.cluster.iter().zip(deadline).for_each(|(cluster, deadline)| cluster.attach(&host, deadline));
         Ok(open)
     }
 
@@ -95,8 +108,30 @@ impl Host {
         lock(&self.seats).get(session).filter(|seat| seat.fence == fence).cloned()
     }
 
+    /// Only inside a transaction.
+    pub fn probe(&self, subject: &Subject) -> Result<Liveness> {
+        match (&self.cluster, subject) {
+            (Some(cluster), Subject::Host(host)) => cluster.probe(host),
+            _ => Ok(self.lives.probe(subject)),
+        }
+    }
+
+    /// The end of a lease rings no bell, so it is seen when waits and ticks next look by themselves.
     pub fn watch(&self, subject: &Subject) {
-        self.lives.watch(subject, &self.alarm);
+        if self.cluster.is_none() {
+            self.lives.watch(subject, &self.alarm);
+        }
+    }
+
+    /// Once the lease is revoked, every ownership is over too.
+    pub fn lease_lapsed(&self, revoked: bool) {
+        lock(&self.runs).values().for_each(|run| run.stop());
+        if revoked {
+            self.timer.stop();
+            std::mem::take(&mut *lock(&self.seats)).values().for_each(|seat| seat.end(None));
+            self.ended.send_replace(true);
+            self.bell.ring_here();
+        }
     }
 
     pub fn telemetry(&self) -> broadcast::Receiver<Telemetry> {

@@ -87,6 +87,10 @@ pub fn private_local_folder() -> io::Result<PathBuf> {
     }
 }
 
+pub fn is_private(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| found.mode() & 0o077 == 0)
+}
+
 pub fn machine() -> String {
     rustix::system::uname().nodename().to_string_lossy().into_owned()
 }

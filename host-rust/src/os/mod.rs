@@ -1,5 +1,6 @@
 //! Everything that depends on the operating system. A port supplies these modules and the supervisor.
 
+mod deadline;
 mod files;
 mod fork;
 mod lock;
@@ -7,7 +8,10 @@ mod process;
 mod shared;
 mod terminal;
 
-pub use files::{create_private_folder, create_whole, machine, private_local_folder, remote_file_system, user};
+pub use deadline::{Deadline, uptime_ms};
+pub use files::{
+    create_private_folder, create_whole, is_private, machine, private_local_folder, remote_file_system, user,
+};
 pub use fork::{guard_forks, no_fork};
 pub use lock::{LockFile, Mode, Unforked};
 pub use process::{

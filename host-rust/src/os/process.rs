@@ -70,18 +70,24 @@ fn executable(folder: &Path) -> io::Result<PathBuf> {
 }
 
 /// `prepare` sets the directory and the environment, which the agent inherits.
-pub fn spawn_supervisor(folder: &Path, streams: Streams, prepare: impl FnOnce(&mut Command)) -> io::Result<Supervisor> {
+pub fn spawn_supervisor(
+    folder: &Path,
+    streams: Streams,
+    deadline: Option<&super::Deadline>,
+    prepare: impl FnOnce(&mut Command),
+) -> io::Result<Supervisor> {
     let (control, theirs) = std::os::unix::net::UnixStream::pair()?;
     control.set_nonblocking(true)?;
     let control = Unforked::new(UnixStream::from_std(control)?);
     let Streams { standard: [input, output, errors], kept } = streams;
-    let inherited = [theirs.as_raw_fd(), kept.as_raw_fd()];
+    let inherited: Vec<_> =
+        [theirs.as_raw_fd(), kept.as_raw_fd()].into_iter().chain(deadline.map(super::Deadline::descriptor)).collect();
     let mut command = Command::new(executable(folder)?);
     // The agent's command is not among the arguments, so that `pkill -f` aimed at the agent spares its supervisor.
-    command.arg0("run-supervisor").args(inherited.map(|fd| fd.to_string()));
+    command.arg0("run-supervisor").args(inherited.iter().map(|fd| fd.to_string()));
     command.stdin(input).stdout(output).stderr(errors);
     prepare(&mut command);
-    // SAFETY: `fcntl` may be called between fork and exec, and both descriptors are open until the spawn returns.
+    // SAFETY: `fcntl` may be called between fork and exec, and the descriptors are open until the spawn returns.
     unsafe {
         command.pre_exec(move || {
             Ok(inherited.iter().try_for_each(|fd| fcntl_setfd(BorrowedFd::borrow_raw(*fd), FdFlags::empty()))?)

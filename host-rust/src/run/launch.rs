@@ -4,6 +4,7 @@ use super::tree::Tree;
 use crate::contract::{Observation, Observations, ProcessId, Spawn, exports};
 use crate::host::Host;
 use crate::store::liveness::{RUN_VARIABLE, byte_of};
+use crate::store::postgres::Cluster;
 use crate::{Agent, Code, Error, Result, os};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -45,6 +46,9 @@ pub struct Process {
     /// The supervisor's.
     pub(super) pid: u32,
 }
+
+/// Why a tree ended with no word on how its agent did.
+pub(super) const UNSEEN: &str = "its supervisor was killed, or its host's lease ran out";
 
 pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::StartFailed, cause.to_string())
@@ -104,10 +108,10 @@ impl Launch {
 
     /// `defaults` are variables that the agent's configuration may replace.
     pub(super) async fn supervise_on(&self, streams: os::Streams, defaults: Vec<(&str, OsString)>) -> Result<Process> {
-        let (host, run) = (&self.host, &self.spawn.run);
+        let (host, run, cluster) = (&self.host, &self.spawn.run, self.host.cluster.as_deref());
         let (folder, environment) = (host.lives.runs_folder(), self.environment()?);
         os::create_private_folder(folder).map_err(failed)?;
-        let supervisor = os::spawn_supervisor(folder, streams, |command| {
+        let supervisor = os::spawn_supervisor(folder, streams, cluster.and_then(Cluster::deadline), |command| {
             OUTER_MARKERS.iter().for_each(|name| _ = command.env_remove(name));
             command.current_dir(self.cwd()).envs(defaults).envs(environment);
         });
@@ -117,8 +121,13 @@ impl Launch {
         let (tree, id) = (Arc::new(Tree::new(child, control)), host.lives.identify(run, pid));
         self.tree.set((tree.clone(), id.clone())).map_err(|_| failed("a run has one supervised process tree"))?;
 
-        let (byte, grace_ms) =
-            (byte_of(run).unwrap_or(0).to_string(), host.setting_ms("term_grace_ms").as_millis().to_string());
+        let (byte, grace_ms) = (
+            byte_of(run).unwrap_or(0).to_string(),
+            host.setting_ms("term_grace_ms")
+                .min(cluster.map_or(std::time::Duration::MAX, Cluster::last_grace))
+                .as_millis()
+                .to_string(),
+        );
         let (marker, keep) = (folder.join(run), if self.agent().keep_descendants { "keep" } else { "end" });
         let set_up: [&OsStr; 5] =
             [host.lives.path.as_ref(), byte.as_ref(), marker.as_ref(), grace_ms.as_ref(), keep.as_ref()];
@@ -143,8 +152,8 @@ impl Launch {
         }
         let own: [(&str, &OsStr); 7] = [
             ("PWD", self.cwd().as_ref()),
-            ("TENURE_STORE", facts.folder.as_ref()),
-            ("TENURE_RUN_STORE", facts.folder.as_ref()),
+            ("TENURE_STORE", facts.place.address.as_ref()),
+            ("TENURE_RUN_STORE", facts.place.identity.as_ref()),
             ("TENURE_PROJECT", facts.context.project.as_ref()),
             ("TENURE_SESSION", self.session().as_ref()),
             ("TENURE_CAPABILITY", self.capability.as_ref()),
@@ -185,8 +194,10 @@ impl Process {
         self.tree.terminate();
     }
 
-    /// Waits until the whole tree is gone. Gives how the agent's own process ended, unless nobody saw it.
+    /// Waits until the whole tree is gone. Gives how the agent's own process ended, unless nobody saw it, or
+    /// it was ended for its host's lease.
     pub async fn wait(&self) -> Option<Result<(), String>> {
-        self.tree.until(|_| false).await.exit
+        let news = self.tree.until(|_| false).await;
+        news.exit.filter(|_| !news.lapsed)
     }
 }

@@ -33,10 +33,15 @@ pub fn of(launch: &Launch) -> Result<Vec<Server>> {
         });
     }
     if launch.spawn.may_delegate {
-        let inherited = ["HOME", "XDG_CONFIG_HOME"].map(|name| Some((name.into(), std::env::var(name).ok()?)));
+        let inherited = ["HOME", "XDG_CONFIG_HOME"].map(String::from).into_iter();
+        let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        let inherited = inherited.chain(names.filter(|name| {
+            facts.context.shared && (name.starts_with("PG") || name == "USER" || name == "TENURE_MACHINE")
+        }));
+        let inherited = inherited.filter_map(|name| Some((name.clone(), std::env::var(name).ok()?)));
         let own = environment.iter().filter(|(name, _)| name.starts_with("TENURE_")).cloned();
         let command = [&facts.command[..], &["mcp".into()]].concat();
-        servers.extend(stdio("tenure", &command, own.chain(inherited.into_iter().flatten()).collect()));
+        servers.extend(stdio("tenure", &command, own.chain(inherited).collect()));
     }
     Ok(servers)
 }

@@ -15,6 +15,8 @@ pub struct News {
     pub started: Option<Result<(), String>>,
     /// How the agent's own process ended: well, or with this cause.
     pub exit: Option<Result<(), String>>,
+    /// The supervisor ended the tree because the host's lease was running out.
+    pub lapsed: bool,
     pub ended: Vec<String>,
     /// The supervisor saw the whole tree end.
     pub gone: bool,
@@ -102,6 +104,7 @@ impl News {
             ("exited", code) => self.exit = Some(Err(format!("it exited with status {code}"))),
             ("signalled", signal) => self.exit = Some(Err(format!("it was ended by signal {signal}"))),
             ("ended", process) => self.ended.push(process.into()),
+            ("lapsed", _) => self.lapsed = true,
             ("gone", _) => self.gone = true,
             _ => {}
         }

@@ -24,7 +24,7 @@ pub trait Prepare: Send + Sync {
 
 fn preparer(host: &Host, workspace: &Workspace) -> Result<Arc<dyn Prepare>, String> {
     match workspace.preparer {
-        Preparer::Worktree => Ok(Arc::new(Worktrees(host.facts.folder.join("worktrees")))),
+        Preparer::Worktree => Ok(Arc::new(Worktrees(host.facts.place.folder.join("worktrees")))),
         Preparer::App => host.facts.prepare.clone().ok_or_else(|| "this host has no prepare hook".into()),
     }
 }

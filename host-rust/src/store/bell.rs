@@ -56,7 +56,8 @@ impl Bell {
         2 * (1 + hash as usize % TOPICS)
     }
 
-    pub fn ring(&self, topic: &str) {
+    /// Gives the topic's slot, by which other machines are told.
+    pub fn ring(&self, topic: &str) -> usize {
         let slot = self.slot(topic);
         let mut listening = lock(&self.listening);
         let rings = self.words.word(slot).fetch_add(1, SeqCst).wrapping_add(1);
@@ -65,6 +66,12 @@ impl Bell {
         if self.words.word(slot + 1).load(SeqCst) != u32::from(own) {
             self.wake_threads();
         }
+        slot
+    }
+
+    /// A ring from another machine.
+    pub fn hear(&self, slot: usize) {
+        lock(&self.listening).topics.get(&slot).iter().for_each(|topic| topic.listeners.send_replace(()));
     }
 
     /// Has every wait in this host look again.

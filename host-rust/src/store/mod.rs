@@ -1,18 +1,22 @@
-//! A local store: a folder with the database, and the files through which hosts see and wake each other.
+//! Stores: a folder with a SQLite database and the files through which hosts see and wake each other, or PostgreSQL.
 
 pub mod bell;
+pub mod conformance;
 mod guard;
 pub mod liveness;
+pub mod postgres;
 pub mod sqlite;
 pub mod write_lock;
 
 use crate::contract::{Entry, Range};
 use crate::{Code, Error, Result, os};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Ordered keys and values, with transactions. Keys compare by their UTF-8 bytes.
 ///
 /// One thread makes all the calls. A write transaction begins only while the host holds the store's write lock.
+/// [`check_storage`](crate::check_storage) tests an implementation.
 pub trait Storage: Send {
     /// Opens a transaction that sees one snapshot, and its own writes.
     fn begin(&mut self, write: bool) -> Result<()>;
@@ -32,15 +36,47 @@ pub trait Storage: Send {
     }
 }
 
+/// Where a store is.
+pub struct Place {
+    /// This machine's files: all of a local store, and of a shared one its runs and worktrees.
+    pub folder: PathBuf,
+    /// What opens it, which may hold a password.
+    pub address: OsString,
+    /// The same for every way of naming it.
+    pub identity: OsString,
+    /// For people.
+    pub label: String,
+}
+
+/// With a shared store comes the host's share in it.
+pub async fn open(address: OsString, project: &str) -> Result<(Place, Box<dyn Storage>, Option<postgres::Opened>)> {
+    let Some(url) = address.to_str().filter(|address| postgres::is_url(address)) else {
+        let folder = prepare_folder(address.as_ref())?;
+        let storage = sqlite::Sqlite::open(&folder, crate::host::OPENING_PATIENCE)?;
+        let place = Place {
+            address: folder.clone().into(),
+            identity: folder.clone().into(),
+            label: folder.display().to_string(),
+            folder,
+        };
+        return Ok((place, Box::new(storage), None));
+    };
+    let opened = postgres::Cluster::open(url, project).await?;
+    let (cluster, id) = (opened.0.clone(), opened.0.id.chars().filter(char::is_ascii_hexdigit).collect::<String>());
+    let folder = prepare_folder(&crate::config::default_store()?.join("postgres").join(&id))?;
+    let place = Place { folder, identity: format!("postgres:{id}").into(), label: cluster.label().into(), address };
+    Ok((place, Box::new(postgres::Postgres(cluster)), Some(opened)))
+}
+
 pub fn unusable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::new(Code::StoreUnusable, format!("cannot use {} as a store: {cause}", path.display()))
 }
 
 /// Makes the store's folder if it is missing, and gives its real path.
-pub fn prepare_folder(path: &Path) -> Result<PathBuf> {
+fn prepare_folder(path: &Path) -> Result<PathBuf> {
     if let Some((scheme, _)) = path.to_string_lossy().split_once("://") {
         // The rest may hold a password.
-        return Err(Error::at("store", format!("is a {scheme} URL; this version has only local stores")));
+        return Err(Error::at("store", format!("is a {scheme} URL; a store is a folder or a postgres:// URL")));
     }
     let path = std::path::absolute(path).map_err(|error| Error::at("store", error.to_string()))?;
     if path.exists() && !path.is_dir() {

@@ -4,9 +4,10 @@
 //! host writes to the run's marker. The marker, a FIFO, is removed only once the tree is gone, so a supervisor that is
 //! itself killed leaves evidence of that behind.
 //!
-//! Arguments: the descriptors of the socket to its host, and of a write end of the agent's input.
+//! Arguments: the descriptors of the socket to its host, and of a write end of the agent's input; and for a host
+//! that holds a lease, of a file with the time by which the tree must begin to end.
 //! From the host, lists of strings: the run's set-up; `start` and the command; `close-input`. Their end is a stop.
-//! To the host, lines: `locked`; `started` or `failed`; `exited` or `signalled`; any number of `ended`; `gone`.
+//! To the host, lines: `locked`; `started` or `failed`; `exited` or `signalled`; `lapsed`; any number of `ended`; `gone`.
 
 mod sys;
 mod tree;
@@ -16,6 +17,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, IsTerminal, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
@@ -25,9 +27,14 @@ use std::time::{Duration, Instant};
 
 const KILL_INTERVAL: Duration = Duration::from_millis(20);
 
+/// A sleep does not count a suspend, and a lease can be revoked early, so the deadline is read again this often.
+const DEADLINE_INTERVAL: Duration = Duration::from_millis(250);
+
 enum Event {
     Order(Vec<OsString>),
     Stop,
+    /// The host has not renewed its lease in time.
+    Lapsed,
     Exited(ExitStatus),
     /// No child is left, and as a subreaper it is the parent of every orphan.
     Empty,
@@ -49,6 +56,7 @@ fn supervise() -> io::Result<()> {
     let mut inherited = std::env::args().skip(1).map(|fd| sys::adopt(&fd));
     let mut next = || inherited.next().unwrap_or_else(|| Err(io::ErrorKind::InvalidInput.into()));
     let (mut host, input) = (UnixStream::from(next()?), next()?);
+    let deadline = next().ok().map(File::from);
     sys::become_supervisor()?;
     let Ok([locks, offset, marker, grace_ms, keep]) = <[OsString; 5]>::try_from(read_order(&mut host)?) else {
         return Err(io::ErrorKind::InvalidInput.into());
@@ -62,7 +70,8 @@ fn supervise() -> io::Result<()> {
     let (sender, events) = mpsc::channel();
     let mut run = Run { host, events, grace, keep_descendants: keep == "keep", agent: 0 };
     // Every way out of here either never started the agent or has seen its tree end.
-    let outcome = listen(&run.host, &marker, &sender).map(|()| run.live(input, sender));
+    let outcome =
+        listen(&run.host, &marker, &sender).and_then(|()| watch(deadline, &sender)).map(|()| run.live(input, sender));
     fs::remove_file(marker)?;
     drop(lock);
     run.tell("gone");
@@ -98,6 +107,25 @@ fn listen(host: &UnixStream, marker: &OsString, events: &Sender<Event>) -> io::R
     Ok(())
 }
 
+/// It looks before it returns, so that no agent starts under a lease that has already lapsed.
+fn watch(deadline: Option<File>, events: &Sender<Event>) -> io::Result<()> {
+    let Some(deadline) = deadline else { return Ok(()) };
+    let left = move || {
+        let mut bytes = [0; 8];
+        deadline.read_exact_at(&mut bytes, 0).ok()?;
+        u64::from_le_bytes(bytes).checked_sub(sys::uptime_ms()).filter(|ms| *ms > 0).map(Duration::from_millis)
+    };
+    left().ok_or(io::ErrorKind::TimedOut)?;
+    let events = events.clone();
+    let watcher = thread::Builder::new().spawn(move || {
+        while let Some(left) = left() {
+            thread::sleep(left.min(DEADLINE_INTERVAL));
+        }
+        let _ = events.send(Event::Lapsed);
+    });
+    watcher.map(drop)
+}
+
 impl Run {
     /// A host that is gone hears nothing, and that changes nothing here.
     fn tell(&mut self, line: &str) {
@@ -124,6 +152,7 @@ impl Run {
                     }
                     break;
                 }
+                Ok(Event::Lapsed) => break self.tell("lapsed"),
                 Ok(Event::Empty) => return,
                 Ok(Event::Stop) | Err(_) => break,
             }

@@ -27,6 +27,7 @@ const PR_SET_NAME: c_int = 15;
 const PR_SET_CHILD_SUBREAPER: c_int = 36;
 const SYS_PIDFD_SEND_SIGNAL: c_long = 424;
 const TIOCSCTTY: c_long = 0x540e;
+const CLOCK_BOOTTIME: c_int = 7;
 const ESRCH: c_int = 3;
 const ECHILD: c_int = 10;
 /// WNOHANG, WEXITED and WNOWAIT: look without waiting or reaping.
@@ -46,6 +47,7 @@ struct Flock {
 unsafe extern "C" {
     fn fcntl(fd: c_int, command: c_int, ...) -> c_int;
     fn ioctl(fd: c_int, request: c_long, ...) -> c_int;
+    fn clock_gettime(clock: c_int, time: *mut [i64; 2]) -> c_int;
     fn prctl(option: c_int, ...) -> c_int;
     fn syscall(number: c_long, ...) -> c_long;
     fn mkfifo(path: *const c_char, mode: u32) -> c_int;
@@ -84,6 +86,14 @@ pub fn lock(file: &File, offset: u64) -> io::Result<()> {
     let range = Flock { kind: F_WRLCK, whence: 0, start: offset as i64, length: 1, pid: 0 };
     // SAFETY: `range` has the layout of `struct flock`, and outlives the call.
     checked(unsafe { fcntl(file.as_raw_fd(), F_OFD_SETLK, &raw const range) }).map(drop)
+}
+
+/// Milliseconds on the clock that goes on through a suspend.
+pub fn uptime_ms() -> u64 {
+    let mut now = [0; 2];
+    // SAFETY: `now` has the layout of `struct timespec`.
+    unsafe { clock_gettime(CLOCK_BOOTTIME, &raw mut now) };
+    now[0] as u64 * 1000 + now[1] as u64 / 1_000_000
 }
 
 pub fn make_fifo(path: &OsStr) -> io::Result<()> {

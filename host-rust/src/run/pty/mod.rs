@@ -148,7 +148,7 @@ impl Run for PtyRun {
                 });
             }
             if !self.pause(obstacle == Some(screen::STARTING)).await {
-                let failure = self.process.wait().await.unwrap_or(Err("its supervisor was killed".into())).err();
+                let failure = self.process.wait().await.unwrap_or(Err(crate::run::launch::UNSEEN.into())).err();
                 let resuming = !self.was_ready && self.launch.conversation().is_some();
                 let code = if resuming { Code::ResumeFailed } else { Code::StartFailed };
                 return Idle::Ended(failure.map(|cause| Error::new(code, self.quoting_screen(&cause))));

@@ -1,0 +1,130 @@
+//! Backups and moves: a project's records without its hosts, and what makes them safe to use elsewhere.
+
+use crate::contract::*;
+use crate::duties::hosts;
+use crate::error::{Code, Result};
+use crate::ownership::fence;
+use crate::session::{self, Home, Session};
+use crate::store::{self, Tx, keys};
+use crate::validate::quote;
+use crate::{agent, delegation, inbox, ledger};
+
+const PAGE: u32 = 256;
+const SESSIONS_PER_STEP: u32 = 16;
+/// A lost history may itself have begun with a restore of the same backup, so new fences start from the time. No
+/// session's fence rises this fast, and the result stays exact in JavaScript for two centuries.
+const FENCES_PER_MS: u64 = 1024;
+/// In case the clock is wrong.
+const LEAST_LEAP: u64 = 1 << 32;
+
+pub fn format(_: &mut Tx) -> Result<u32> {
+    Ok(store::FORMAT)
+}
+
+pub fn projects(tx: &mut Tx) -> Result<Vec<String>> {
+    tx.projects()
+}
+
+pub fn seal(tx: &mut Tx, sealed: bool) -> Result<()> {
+    if sealed && let Some((_, host)) = hosts::live(tx).pop() {
+        return Err(Code::ProjectInUse
+            .error(format!("{} is using the project", host.party.label()))
+            .naming(&host.party));
+    }
+    tx.put(keys::STANDING, &if sealed { store::Standing::Sealed } else { store::Standing::Open });
+    Ok(())
+}
+
+fn is_copied(key: &str) -> bool {
+    key != keys::STANDING && !key.starts_with(keys::HOSTS) && !key.starts_with(keys::OF_HOSTS)
+}
+
+pub fn copy(tx: &mut Tx, project: String, after: Option<String>) -> Result<Copied> {
+    tx.enter(project)?;
+    let rows = tx.scan_everything(after.as_deref(), PAGE);
+    let next = rows.last().map(|row| row.key.clone());
+    let entries =
+        rows.into_iter().filter(|row| is_copied(&row.key)).map(|row| Entry { key: row.key, value: row.value });
+    Ok(Copied { entries: entries.collect(), next })
+}
+
+pub fn prepare(tx: &mut Tx, project: String, format: u32) -> Result<()> {
+    tx.enter(project)?;
+    if format > store::FORMAT {
+        return Err(Code::StoreTooNew
+            .error(format!("the file has format {format}, and this version has format {}", store::FORMAT)));
+    }
+    if tx.bytes(keys::POSITION).is_some() {
+        let reason =
+            format!("project {} has been used in this store; load it into a new one", quote(&tx.context.project));
+        return Err(Code::InvalidRequest.at("store", reason));
+    }
+    tx.put(keys::STANDING, &store::Standing::Open);
+    Ok(())
+}
+
+pub fn load(tx: &mut Tx, project: String, entries: Vec<Entry>) -> Result<()> {
+    tx.enter(project)?;
+    entries.into_iter().filter(|entry| is_copied(&entry.key)).for_each(|entry| tx.put_bytes(&entry.key, entry.value));
+    Ok(())
+}
+
+pub fn settle(tx: &mut Tx, project: String, was_sealed: bool, after: Option<String>) -> Result<Option<String>> {
+    tx.enter(project)?;
+    let index =
+        if after.as_ref().is_some_and(|key| key.starts_with(keys::TRASH)) { keys::TRASH } else { keys::SESSIONS };
+    let rows = tx.scan(index, after.as_deref(), SESSIONS_PER_STEP);
+    for row in &rows {
+        match tx.attempt(|tx| bring_back(tx, row.id(), was_sealed)) {
+            // A damaged session stays as it was, and can never be owned.
+            Err(error) if error.is(Code::StoreCorrupt) => {}
+            done => done?,
+        }
+    }
+    Ok(rows.last().map(|row| row.key.clone()).or_else(|| (index == keys::SESSIONS).then(|| keys::TRASH.into())))
+}
+
+/// It does not pass the usual gate, which would ask after hosts that this store has never known.
+fn bring_back(tx: &mut Tx, id: &str, was_sealed: bool) -> Result<()> {
+    let before: Session = tx.expect(&keys::session(id))?;
+    let (mut session, reason) =
+        (before.clone(), if was_sealed { "the project was moved" } else { "it was restored from a backup" });
+    fence::release(tx, &mut session, Evidence::Forced, Some(tx.context.party.clone()), Some(reason.into()))?;
+    fence::leap(&mut session, LEAST_LEAP, tx.now.saturating_mul(FENCES_PER_MS));
+    (session.run, session.holds) = (None, Vec::new());
+    let recipe = session::recipe(tx, id)?;
+    session.taker = agent::placement::taker(tx.context.shared, &recipe);
+    if let Some(Home::Ready(prepared) | Home::Cleaning { prepared, .. }) =
+        session.child.as_mut().map(|child| &mut child.home)
+    {
+        prepared.cleaner =
+            delegation::workspace::placed(tx, &prepared.cleaner, recipe.machine.as_deref().unwrap_or_default());
+    }
+    while let Some(next) = session.inbox.first.filter(|_| !was_sealed) {
+        let mut record = inbox::load(tx, &session, next.id)?;
+        if !next.is_input {
+            inbox::reject(
+                tx,
+                &mut session,
+                next.id,
+                Code::Withdrawn.error(format!("command {} may have been applied after the backup", next.id)),
+            )?;
+            continue;
+        }
+        inbox::queue::remove(tx, &mut session, &record)?;
+        (record.outcome, record.reason) =
+            (Some(Outcome::Interrupted), Some("it may have run after the backup was made".into()));
+        inbox::doubt(tx, &mut session, &mut record)?;
+        delegation::results::record(tx, &session, &record, None)?;
+    }
+    if !was_sealed && !session.is_killed() {
+        // The agent's own conversation has gone on too.
+        crate::run::conversation::diverged(tx, &session)?;
+    }
+    ledger::notice(tx, &mut session, if was_sealed { "moved" } else { "restored" }, reason)?;
+    // A parent may not have been brought back yet, and a notice must start nothing.
+    tx.follow_ups.clear();
+    session::save(tx, Some(&before), &mut session)?;
+    tx.follow_ups.clear();
+    Ok(())
+}

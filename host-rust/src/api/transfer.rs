@@ -1,0 +1,169 @@
+//! Backups and moves. Both use one kind of file, which is lines of JSON: a header, each project's name followed by its
+//! records, and a count that shows that the file is whole.
+
+use crate::contract::{Entry, exports};
+use crate::engine::Batcher;
+use crate::{Error, Result, Tenure, os};
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+const LOADED_BYTES: usize = 1 << 20;
+/// The largest record, with every byte escaped twice.
+const LINE_BYTES: u64 = 512 << 20;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Line {
+    Tenure { format: u32, sealed: bool },
+    Project(String),
+    Record(String, String),
+    End { records: u64 },
+}
+
+fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::at("file", format!("{}: {cause}", path.display()))
+}
+
+fn check_new(path: &Path) -> Result<()> {
+    if path.exists() {
+        return Err(refusal(path, "it exists, and is never overwritten"));
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    if folder.is_some_and(|folder| !folder.is_dir()) { Err(refusal(path, "its folder is missing")) } else { Ok(()) }
+}
+
+impl Tenure {
+    /// Copies every project of the store, as of one moment, to a new file. Other hosts go on meanwhile, and this one's
+    /// calls wait.
+    pub async fn backup(&self, file: impl Into<PathBuf>) -> Result<()> {
+        let file = file.into();
+        check_new(&file)?;
+        self.0.host.alone(false, move |store| write(store, &file, None)).await
+    }
+
+    /// Loads a backup into a store that has not used its projects, all or nothing. What happened since the backup is
+    /// unknown, so fences start from a new range and unresolved input becomes uncertain.
+    pub async fn restore(&self, file: impl Into<PathBuf>) -> Result<()> {
+        let file = file.into();
+        self.0.host.alone(true, move |store| read(store, &file, None)).await
+    }
+
+    /// Closes this project to all writes, and copies it to a new file for [`import`](Self::import). No host may be using
+    /// it. After a failure it can be called again.
+    pub async fn export(&self, file: impl Into<PathBuf>) -> Result<()> {
+        let (file, project) = (file.into(), self.project().to_owned());
+        check_new(&file)?;
+        self.0.host.write(exports::SEAL, (true,)).await?;
+        self.0.host.alone(false, move |store| write(store, &file, Some(project))).await
+    }
+
+    /// Opens an exported project to writes again. Its file must then never be imported, or input would run twice.
+    pub async fn cancel_export(&self) -> Result<()> {
+        self.0.host.write(exports::SEAL, (false,)).await
+    }
+
+    /// Loads an exported project as this host's project, which must be unused. Pending input stays pending.
+    pub async fn import(&self, file: impl Into<PathBuf>) -> Result<()> {
+        let (file, project) = (file.into(), self.project().to_owned());
+        self.0.host.alone(true, move |store| read(store, &file, Some(project))).await
+    }
+}
+
+fn write(store: &mut Batcher, path: &Path, sealed: Option<String>) -> Result<()> {
+    let mut fill = |draft: &Path| -> Result<(), crate::BoxError> {
+        let (mut file, mut records) = (BufWriter::new(File::create(draft)?), 0);
+        let mut put = |line: Line| {
+            serde_json::to_writer(&mut file, &line).map_err(io::Error::from).and_then(|()| file.write_all(b"\n"))
+        };
+        put(Line::Tenure { format: store.call(exports::FORMAT, ())?, sealed: sealed.is_some() })?;
+        for project in sealed.clone().map_or_else(|| store.call(exports::PROJECTS, ()), |project| Ok(vec![project]))? {
+            put(Line::Project(project.clone()))?;
+            let mut after = None;
+            loop {
+                let page = store.call(exports::COPY, (project.clone(), after))?;
+                records += page.entries.len() as u64;
+                page.entries
+                    .into_iter()
+                    .try_for_each(|entry| put(Line::Record(entry.key, String::from_utf8_lossy(&entry.value).into())))?;
+                let Some(next) = page.next else { break };
+                after = Some(next);
+            }
+        }
+        put(Line::End { records })?;
+        Ok(file.flush()?)
+    };
+    let written = os::create_whole(path, |draft| fill(draft).map_err(io::Error::other));
+    written.map_err(|error| error.downcast().unwrap_or_else(|error| refusal(path, error)))
+}
+
+struct Lines<'a> {
+    path: &'a Path,
+    file: BufReader<File>,
+    number: u64,
+}
+
+impl Lines<'_> {
+    fn wrong(&self, cause: &str) -> Error {
+        refusal(self.path, format!("line {}: {cause}", self.number))
+    }
+
+    fn next(&mut self) -> Result<Line> {
+        loop {
+            let mut line = Vec::new();
+            self.number += 1;
+            if self
+                .file
+                .by_ref()
+                .take(LINE_BYTES)
+                .read_until(b'\n', &mut line)
+                .map_err(|error| refusal(self.path, error))?
+                == 0
+            {
+                return Err(self.wrong("the file ends early, so it is not whole"));
+            }
+            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+            if !line.is_empty() {
+                return serde_json::from_slice(line)
+                    .map_err(|_| self.wrong("it is not from `tenure backup` or `tenure export`, or it is damaged"));
+            }
+        }
+    }
+}
+
+/// With a project to go into, the file must be an export.
+fn read(store: &mut Batcher, path: &Path, into: Option<String>) -> Result<()> {
+    let mut lines =
+        Lines { path, file: BufReader::new(File::open(path).map_err(|error| refusal(path, error))?), number: 0 };
+    let Line::Tenure { format, sealed } = lines.next()? else { return Err(lines.wrong("the header is missing")) };
+    if into.is_some() && !sealed {
+        return Err(refusal(path, "it is a backup, so it can be restored and not imported"));
+    }
+    let (mut line, mut loaded) = (lines.next()?, 0);
+    while let Line::Project(name) = line {
+        let (project, mut entries, mut bytes) = (into.clone().unwrap_or(name), Vec::new(), 0);
+        store.call(exports::PREPARE, (project.clone(), format))?;
+        line = loop {
+            let (key, value) = match lines.next()? {
+                Line::Record(key, value) => (key, value),
+                other => break other,
+            };
+            (loaded, bytes) = (loaded + 1, bytes + key.len() + value.len());
+            entries.push(Entry::new(key, value.into()));
+            if bytes >= LOADED_BYTES {
+                bytes = 0;
+                store.call(exports::LOAD, (project.clone(), std::mem::take(&mut entries)))?;
+            }
+        };
+        store.call(exports::LOAD, (project.clone(), entries))?;
+        let mut after = None;
+        while let Some(next) = store.call(exports::SETTLE, (project.clone(), into.is_some(), after))? {
+            after = Some(next);
+        }
+    }
+    match line {
+        Line::End { records } if records == loaded => Ok(()),
+        _ => Err(lines.wrong("records are missing before it")),
+    }
+}

@@ -1,0 +1,255 @@
+//! Transactions. One that writes takes its project's lock and learns what has changed in one round trip, reads what it
+//! lacks, and sends its writes with its commit.
+
+use super::Cluster;
+use super::cache::Cache;
+use super::link::Link;
+use crate::contract::{Entry, Liveness, Range};
+use crate::error::lock;
+use crate::{Code, Result, Storage};
+use futures_util::future::{join, try_join3};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+/// Writes are sent ahead of the commit once this much is waiting.
+const BUFFERED_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub struct Records {
+    link: Option<Link>,
+    cache: Cache,
+    open: Option<Transaction>,
+    /// A commit may still be on its way to the server, so the next transaction has to queue behind it.
+    in_doubt: bool,
+}
+
+#[derive(Default)]
+struct Transaction {
+    locked: bool,
+    /// It covers other projects, of whose changes the cache knows nothing.
+    wide: bool,
+    version: i64,
+    /// Whether each host's lease is over.
+    leases: HashMap<String, bool>,
+    unsent: BTreeMap<String, Option<Vec<u8>>>,
+    unsent_bytes: usize,
+    wrote: bool,
+}
+
+impl Records {
+    /// After any failure the connection is given up, and the server rolls its transaction back.
+    fn on_link<T>(&mut self, work: impl FnOnce(&Link) -> Result<T>) -> Result<T> {
+        let done = work(self.link.as_ref().ok_or(Code::StorageUnavailable)?);
+        if done.is_err() {
+            self.disconnect();
+        }
+        done
+    }
+
+    fn disconnect(&mut self) {
+        self.link.take().into_iter().for_each(Link::close);
+        self.open = None;
+        self.cache.clear();
+    }
+
+    fn transaction(&mut self) -> Result<&mut Transaction> {
+        self.open.as_mut().ok_or_else(|| Code::StorageUnavailable.into())
+    }
+
+    fn begin(&mut self, cluster: &Cluster, write: bool) -> Result<()> {
+        let (target, periods, project) = (&cluster.target, cluster.periods(), &cluster.project);
+        match &mut self.link {
+            Some(link) if link.periods == periods => {}
+            Some(link) => link.retune(target, periods).inspect_err(|_| self.disconnect())?,
+            None => self.link = Some(Link::open(target, periods)?),
+        }
+        let (locked, known, wanted) = (write || self.in_doubt, self.cache.version, self.cache.recent());
+        let keys: Vec<_> = wanted.iter().map(String::as_bytes).collect();
+        let ((_, _, rows), has_row) = self.on_link(|link| {
+            let (client, statements) = (&link.client, &link.statements);
+            let opened = async {
+                let begin = client.execute(if locked { &statements.begin_write } else { &statements.begin_read }, &[]);
+                let lock = async { if locked { client.execute(&statements.lock, &[project]).await } else { Ok(1) } };
+                let all = try_join3(begin, lock, client.query(&statements.survey, &[project, &known, &keys])).await?;
+                let has_row = all.1 == 1;
+                Ok((all, has_row))
+            };
+            link.wait(target, opened)
+        })?;
+        let mut open = Transaction { locked, ..Transaction::default() };
+        open.version = rows.iter().find_map(|row| row.get(0)).unwrap_or(0);
+        open.leases = rows.iter().filter_map(|row| Some((row.get::<_, Option<String>>(1)?, row.get(2)))).collect();
+        if known != Some(open.version) {
+            self.cache.clear();
+            let found: HashMap<&[u8], &[u8]> =
+                rows.iter().filter_map(|row| Some((row.get::<_, Option<&[u8]>>(3)?, row.get(4)))).collect();
+            wanted.iter().for_each(|key| self.cache.keep(key, found.get(key.as_bytes()).copied()));
+            self.cache.version = Some(open.version);
+        }
+        let is_revoked = write && !(has_row && open.leases.contains_key(cluster.lease.host()));
+        (self.open, self.in_doubt) = (Some(open), false);
+        if is_revoked {
+            self.rollback(cluster);
+            return Err(cluster.lease.lose());
+        }
+        Ok(())
+    }
+
+    /// Sends the writes that are waiting, and with `commit` ends the transaction in the same round trip.
+    fn send(&mut self, cluster: &Cluster, commit: bool) -> Result<()> {
+        let open = self.transaction()?;
+        let (unsent, version) = (std::mem::take(&mut open.unsent), open.version + 1);
+        open.unsent_bytes = 0;
+        let deleted: Vec<_> =
+            unsent.iter().filter(|(_, value)| value.is_none()).map(|(key, _)| key.as_bytes()).collect();
+        let (keys, values): (Vec<_>, Vec<_>) =
+            unsent.iter().filter_map(|(key, value)| Some((key.as_bytes(), value.as_deref()?))).unzip();
+        self.on_link(|link| {
+            let (client, statements) = (&link.client, &link.statements);
+            let sent = async {
+                // A commit after a failed statement is a rollback that reports success, so both answers count.
+                let ending = async { if commit { client.execute(&statements.commit, &[]).await } else { Ok(0) } };
+                let (written, ended) = join(
+                    client.execute(&statements.write, &[&cluster.project, &version, &deleted, &keys, &values]),
+                    ending,
+                )
+                .await;
+                written.and(ended).map(drop)
+            };
+            link.wait(&cluster.target, sent)
+        })
+    }
+
+    fn rollback(&mut self, cluster: &Cluster) {
+        let Some(open) = self.open.take() else { return };
+        if open.wrote || open.wide {
+            self.cache.clear();
+        }
+        let _ = self.on_link(|link| link.wait(&cluster.target, link.client.batch_execute("ROLLBACK")));
+    }
+
+    /// A lease that is over is revoked by the transaction that acts on that, so that a late renewal and a rival's grant
+    /// cannot both succeed. If that transaction writes nothing, the lease stays renewable.
+    pub fn probe(&mut self, cluster: &Cluster, host: &str) -> Result<Liveness> {
+        let open = self.transaction()?;
+        match open.leases.get(host) {
+            Some(false) => return Ok(Liveness::Alive),
+            Some(true) if open.locked => {}
+            _ => return Ok(Liveness::Dead),
+        }
+        let revoked: i64 = self
+            .on_link(|link| {
+                link.wait(&cluster.target, link.client.query_one(&link.statements.revoke, &[&cluster.project, &host]))
+            })?
+            .get(0);
+        let leases = &mut self.transaction()?.leases;
+        if revoked == 0 {
+            leases.insert(host.into(), false);
+            return Ok(Liveness::Alive);
+        }
+        leases.remove(host);
+        Ok(Liveness::Dead)
+    }
+
+    /// Makes the open transaction cover every project.
+    pub fn widen(&mut self, cluster: &Cluster) -> Result<()> {
+        let open = self.transaction()?;
+        open.wide = true;
+        if open.locked {
+            let moves_all = "UPDATE tenure_projects SET version = version + 1";
+            self.on_link(|link| link.wait(&cluster.target, link.client.batch_execute(moves_all)))?;
+        }
+        self.cache.clear();
+        Ok(())
+    }
+}
+
+pub struct Postgres(pub Arc<Cluster>);
+
+impl Storage for Postgres {
+    fn begin(&mut self, write: bool) -> Result<()> {
+        if write {
+            self.0.lease.require(self.0.periods().lock_wait)?;
+        }
+        let mut records = lock(&self.0.records);
+        let was_connected = records.link.is_some();
+        match records.begin(&self.0, write) {
+            // The server may have closed a connection that was idle.
+            Err(error) if was_connected && error.is(Code::StorageUnavailable) => records.begin(&self.0, write),
+            begun => begun,
+        }
+    }
+
+    fn get(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
+        let mut records = lock(&self.0.records);
+        if let Some(known) = records.transaction()?.unsent.get(key).cloned().or_else(|| records.cache.get(key)) {
+            return Ok(known);
+        }
+        let row = records.on_link(|link| {
+            link.wait(&self.0.target, link.client.query_opt(&link.statements.get, &[&key.as_bytes()]))
+        })?;
+        let value = row.map(|row| row.get::<_, Vec<u8>>(0));
+        records.cache.keep(key, value.as_deref());
+        Ok(value)
+    }
+
+    fn scan(&mut self, range: &Range) -> Result<Vec<Entry>> {
+        let mut records = lock(&self.0.records);
+        let is_unsent = range.start < range.end
+            && records.transaction()?.unsent.range::<String, _>(&range.start..&range.end).next().is_some();
+        if let Some(known) = records.cache.scan(range) {
+            return Ok(known);
+        }
+        if is_unsent {
+            records.send(&self.0, false)?;
+        }
+        let (start, end, limit, bytes) =
+            (range.start.as_bytes(), range.end.as_bytes(), i64::from(range.limit), i64::from(range.limit_bytes));
+        let rows = records.on_link(|link| {
+            link.wait(
+                &self.0.target,
+                link.client.query(&link.statements.scans[usize::from(range.reverse)], &[&start, &end, &limit, &bytes]),
+            )
+        })?;
+        let entries: Vec<_> =
+            rows.iter().map(|row| Entry::new(String::from_utf8_lossy(row.get(0)).into(), row.get(1))).collect();
+        records.cache.keep_scan(range, &entries);
+        Ok(entries)
+    }
+
+    fn write(&mut self, key: &str, value: Option<&[u8]>) -> Result<()> {
+        let mut records = lock(&self.0.records);
+        let open = records.transaction()?;
+        open.unsent.insert(key.into(), value.map(Into::into));
+        (open.wrote, open.unsent_bytes) = (true, open.unsent_bytes + key.len() + value.map_or(0, <[u8]>::len));
+        let is_full = open.unsent_bytes >= BUFFERED_BYTES;
+        records.cache.wrote(key, value);
+        if is_full { records.send(&self.0, false) } else { Ok(()) }
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        let mut records = lock(&self.0.records);
+        if !records.transaction()?.wrote {
+            records.rollback(&self.0);
+            return Ok(());
+        }
+        records.in_doubt = true;
+        records.send(&self.0, true)?;
+        records.in_doubt = false;
+        match records.open.take().filter(|open| !open.wide) {
+            Some(open) => records.cache.version = Some(open.version + 1),
+            None => records.cache.clear(),
+        }
+        Ok(())
+    }
+
+    fn rollback(&mut self) {
+        lock(&self.0.records).rollback(&self.0);
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        lock(&self.0.records).disconnect();
+    }
+}

@@ -1,0 +1,144 @@
+//! What a call costs on PostgreSQL, and how far one server goes.
+
+use crate::calls::PAYLOAD;
+use crate::{median, ratio_row, row, world};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+use tenure::*;
+use tenure_tests::{Postgres, World};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+
+const LOADED_FOR: Duration = Duration::from_secs(4);
+/// Long enough for all that a client sends in one go to arrive before any answer does.
+const DELAY: Duration = Duration::from_millis(3);
+
+async fn owner(world: &World, url: &str, project: &str) -> Owner {
+    world.builder("bench").store(url).project(project).open().await.unwrap().own("s", OwnOptions::new()).await.unwrap()
+}
+
+async fn commit(owner: &Owner, id: String) -> Duration {
+    let started = Instant::now();
+    owner.commit(Commit::new(id, [AppEvent::new("note", PAYLOAD)])).await.unwrap();
+    started.elapsed()
+}
+
+pub async fn all() {
+    // On a disk that the server's own user can reach.
+    let (world, postgres) = (world(""), Postgres::start_in("/var/tmp").await);
+    latency(&world, &postgres.url()).await;
+    round_trips(&world, &postgres).await;
+    for (hosts, callers) in [(1, 1), (2, 1), (4, 1), (1, 16), (2, 16), (4, 16)] {
+        throughput(&world, &postgres.url(), hosts, callers).await;
+    }
+}
+
+async fn latency(world: &World, url: &str) {
+    let (client, connection) = tokio_postgres::connect(url, tokio_postgres::NoTls).await.unwrap();
+    tokio::spawn(connection);
+    client.batch_execute("CREATE TABLE bare (id bigserial PRIMARY KEY, value text)").await.unwrap();
+    let (insert, owner) =
+        (client.prepare("INSERT INTO bare (value) VALUES ($1)").await.unwrap(), owner(world, url, "latency").await);
+    let (mut bares, mut fenced) = (Vec::new(), Vec::new());
+    for block in 0..25 {
+        for index in 0..100 {
+            fenced.push(commit(&owner, format!("{block}-{index}")).await);
+        }
+        for _ in 0..100 {
+            let started = Instant::now();
+            client.execute(&insert, &[&PAYLOAD]).await.unwrap();
+            bares.push(started.elapsed());
+        }
+    }
+    let bare = ("bare PostgreSQL commit", median(bares.split_off(500)));
+    ratio_row("Fenced durable commit on PostgreSQL", median(fenced.split_off(500)), bare, 5.0);
+}
+
+/// A proxy that counts how often each connection's traffic turns from the client to the server.
+async fn counting_proxy(port: u16) -> (u16, Arc<[AtomicU64; 2]>) {
+    let (listener, counts) =
+        (TcpListener::bind("127.0.0.1:0").await.unwrap(), Arc::new([const { AtomicU64::new(0) }; 2]));
+    let (own, counted) = (listener.local_addr().unwrap().port(), counts.clone());
+    tokio::spawn(async move {
+        for index in 0..2 {
+            let (mut client, counts) = (listener.accept().await.unwrap().0, counted.clone());
+            let mut server = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+            [&client, &server].iter().for_each(|socket| socket.set_nodelay(true).unwrap());
+            tokio::spawn(async move {
+                let (mut up, mut down, mut answered) = (vec![0; 1 << 16], vec![0; 1 << 16], true);
+                loop {
+                    tokio::select! {
+                        biased;
+                        Ok(read @ 1..) = client.read(&mut up) => {
+                            counts[index].fetch_add(std::mem::take(&mut answered).into(), SeqCst);
+                            let _ = server.write_all(&up[..read]).await;
+                            tokio::time::sleep(DELAY).await;
+                        }
+                        Ok(read @ 1..) = server.read(&mut down) => {
+                            answered = true;
+                            let _ = client.write_all(&down[..read]).await;
+                        }
+                        else => return,
+                    }
+                }
+            });
+        }
+    });
+    (own, counts)
+}
+
+async fn round_trips(world: &World, postgres: &Postgres) {
+    const CALLS: u64 = 40;
+    let (port, counts) = counting_proxy(postgres.port).await;
+    let owner = owner(world, &Postgres::url_at(port), "trips").await;
+    let other = world.builder("other").store(postgres.url()).project("trips").open().await.unwrap();
+    let other = other.own("other", OwnOptions::new()).await.unwrap();
+    let mut figures = Vec::new();
+    for call in ["commit", "commit after another host's", "keyed send", "show"] {
+        let mut trips = Vec::new();
+        for index in 0..CALLS {
+            let key = format!("{call} {index}");
+            if call.contains("another") {
+                commit(&other, key.clone()).await;
+            }
+            // The host's first connection is its lease's.
+            let before = counts[1].load(SeqCst);
+            match call {
+                "keyed send" => drop(owner.send_once(&key, "text").await.unwrap()),
+                "show" => drop(owner.info().await.unwrap()),
+                _ => drop(commit(&owner, key).await),
+            }
+            trips.push(counts[1].load(SeqCst) - before);
+        }
+        trips.sort_unstable();
+        figures.push(format!("{call} {}", trips[trips.len() / 2]));
+    }
+    row("Round trips to PostgreSQL", &figures.join("; "), "", "aim: 3 for a commit", None);
+}
+
+async fn throughput(world: &World, url: &str, hosts: usize, callers: usize) {
+    let (mut owners, mut tasks) = (Vec::new(), tokio::task::JoinSet::new());
+    for host in 0..hosts {
+        owners.push(Arc::new(owner(world, url, &format!("load-{hosts}-{callers}-{host}")).await));
+    }
+    let started = Instant::now();
+    for (caller, owner) in owners.iter().cycle().take(hosts * callers).cloned().enumerate() {
+        tasks.spawn(async move {
+            let mut count = 0;
+            while started.elapsed() < LOADED_FOR {
+                count += 1;
+                commit(&owner, format!("{caller}-{count}")).await;
+            }
+            count
+        });
+    }
+    let rate = f64::from(tasks.join_all().await.iter().sum::<u32>()) / started.elapsed().as_secs_f64();
+    row(
+        &format!("PostgreSQL: {hosts} × {callers} (hosts on separate projects × callers)"),
+        &format!("{rate:.0} commits/s"),
+        "",
+        "",
+        None,
+    );
+}
