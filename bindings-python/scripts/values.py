@@ -102,8 +102,8 @@ def annotation(schema: Schema | bool, sequence: str) -> str:
             return f"Literal[{word!r}]"
         case {"anyOf": list(cases)}:
             return " | ".join(annotation(case, sequence) for case in cases)
-        case {"type": list(kinds), **rest}:
-            return " | ".join(annotation({**rest, "type": kind}, sequence) for kind in kinds)
+        case {"type": list(kinds)} if isinstance(schema, dict):
+            return " | ".join(annotation({**schema, "type": kind}, sequence) for kind in kinds)
         case {"type": "array", "items": items}:
             return f"{sequence}[{annotation(items, sequence)}]"
         case {"type": str(kind)}:
@@ -160,15 +160,17 @@ def outputs(definitions: Schema) -> str:
 
 
 def typed_dict(name: str, schema: Schema) -> str:
-    required: list[str] = []
+    """Its base has the required fields. A recipe's has all but `runtime`, and is also the base of a function's."""
+    shared = set(schema["properties"]) - {"runtime"} if name == "Agent" else set(schema.get("required", ()))
+    base: list[str] = []
     rest: list[str] = []
     for key, value in schema["properties"].items():
         spelling, kind = CONVERTED.get(f"{name}.{key}", (key, annotation(value, "Sequence")))
-        (required if key in schema.get("required", ()) else rest).extend(field(spelling, kind, value))
-    base = [f"class _{name}(TypedDict):", *required] if required else []
-    return "\n".join(
-        [*base, f"class {name}({f'_{name}' if required else 'TypedDict'}, total=False):", *doc(schema), *rest]
-    )
+        (base if key in shared else rest).extend(field(spelling, kind, value))
+    parent = f"_{name}" if base else "TypedDict"
+    if base:
+        base.insert(0, f"class {parent}(TypedDict, total={'required' in schema}):")
+    return "\n".join([*base, f"class {name}({parent}, total=False):", *doc(schema), *rest])
 
 
 def inputs(definitions: Schema) -> str:

@@ -151,6 +151,8 @@ def request_key(input: int, tasks: list[dict[str, Any]]) -> str:
     import hashlib
     import json
 
-    # Whatever is not JSON is refused by the call that the key is for.
-    items = sorted(json.dumps(task, sort_keys=True, default=repr) for task in tasks)
+    try:
+        items = sorted(json.dumps(task, sort_keys=True) for task in tasks)
+    except (TypeError, ValueError, RecursionError):
+        items = []  # The call that the key is for refuses the tasks, and names the field.
     return f"input-{input}-{hashlib.sha256(''.join(items).encode()).hexdigest()[:32]}"

@@ -90,6 +90,9 @@ class Handle:
     def adopt(self, number: int) -> Handle:
         return Handle(self.host, number, self)
 
+    def borrow(self) -> Handle:
+        return Borrowed(self.host, self.number, self)
+
     def of_host(self) -> Handle:
         handle = self
         while handle.source:
@@ -129,8 +132,10 @@ class Borrowed(Handle):
 
     __slots__ = ()
 
-    def __del__(self) -> None:
+    def drop(self) -> None:
         pass
+
+    __del__ = drop
 
 
 class Root(Handle):

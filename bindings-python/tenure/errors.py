@@ -154,6 +154,12 @@ class SessionRestartFailed(TenureError):
     code = "session_restart_failed"
 
 
+class WrongMachine(TenureError):
+    """The session's conversation or directory is on another machine."""
+
+    code = "wrong_machine"
+
+
 class SessionKilled(TenureError):
     """The session is killed."""
 
@@ -275,7 +281,7 @@ class Interrupted(TenureError):
 
 
 class HostClosed(TenureError):
-    """This Tenure instance is closed."""
+    """This Tenure instance is closed, or has lost its lease."""
 
     code = "host_closed"
 
@@ -296,6 +302,18 @@ class StoreUnusable(TenureError):
     """The location cannot hold a store, or holds something else."""
 
     code = "store_unusable"
+
+
+class ProjectInUse(TenureError):
+    """A project cannot be exported while a host uses it."""
+
+    code = "project_in_use"
+
+
+class ProjectMoved(TenureError):
+    """The project was exported, so it now lives in another store."""
+
+    code = "project_moved"
 
 
 class StoreCorrupt(TenureError):

@@ -17,12 +17,8 @@ Resolution: TypeAlias = Literal["drop", "delivered", "resend"]
 TakeoverMode: TypeAlias = Literal["stop-turn", "after-turn"]
 
 
-class Agent(TypedDict, total=False):
-    """A named recipe for running an agent."""
-
+class _Agent(TypedDict, total=False):
     name: str | None
-    runtime: str
-    """`exec`, `acp`, `pty`, or a runtime that the app registered."""
     command: Sequence[Path]
     """The program and its arguments."""
     env: Sequence[str] | Mapping[str, Path]
@@ -39,6 +35,8 @@ class Agent(TypedDict, total=False):
     mode: str | None
     read_only_mode: str | None
     """The mode that takes the place of `mode` when the agent is read-only."""
+    portable: bool
+    """Its conversations can be resumed on any machine, so its sessions need not stay on one."""
     mcp_servers: Sequence[McpServer]
     terminal: TerminalRecipe | None
     install: str | None
@@ -47,7 +45,14 @@ class Agent(TypedDict, total=False):
     """Read only by the runtime."""
 
 
-class _AppEvent(TypedDict):
+class Agent(_Agent, total=False):
+    """A named recipe for running an agent."""
+
+    runtime: str
+    """`exec`, `acp`, `pty`, or a runtime that the app registered."""
+
+
+class _AppEvent(TypedDict, total=True):
     kind: str
     data: Any
 
@@ -57,7 +62,7 @@ class AppEvent(_AppEvent, total=False):
     """Forks do not see it."""
 
 
-class _Focus(TypedDict):
+class _Focus(TypedDict, total=True):
     kind: FocusKind
     id: str
     version: int
@@ -71,7 +76,7 @@ class Focus(_Focus, total=False):
     """Given to the child with its context."""
 
 
-class _McpServer(TypedDict):
+class _McpServer(TypedDict, total=True):
     name: str
 
 
@@ -103,7 +108,7 @@ class SessionOptions(TypedDict, total=False):
     """Refuse `force`, because the agent cannot be ended from outside."""
 
 
-class _Task(TypedDict):
+class _Task(TypedDict, total=True):
     key: str
     """Names the child among its parent's children. The same key and content never make a second child."""
     task: str

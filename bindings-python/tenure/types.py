@@ -61,6 +61,7 @@ class Agent(Record):
         "model",
         "mode",
         "read_only_mode",
+        "portable",
         "mcp_servers",
         "terminal",
         "install",
@@ -86,6 +87,8 @@ class Agent(Record):
     mode: str | None
     read_only_mode: str | None
     """The mode that takes the place of `mode` when the agent is read-only."""
+    portable: bool
+    """Its conversations can be resumed on any machine, so its sessions need not stay on one."""
     mcp_servers: list[McpServer]
     terminal: TerminalRecipe | None
     install: str | None
@@ -438,6 +441,7 @@ class SessionInfo(Record):
         "agent",
         "metadata",
         "conversation",
+        "machine",
         "user",
         "created_ms",
         "head",
@@ -475,6 +479,8 @@ class SessionInfo(Record):
     agent: Agent | None
     metadata: Any
     conversation: str | None
+    machine: str | None
+    """The machine whose disk has its conversation or its directory."""
     user: str
     created_ms: int
     head: int

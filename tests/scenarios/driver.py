@@ -81,14 +81,14 @@ def as_anyone(session: tenure.Session, order: list[str]) -> str:
         case ["log"]:
             return " ".join(event.type for event in session.events())
         case ["delegate", request, key, *task]:
-            answer = session.children().delegate({key: " ".join(task)}, request_key=request, agent="echo").answer
+            answer = session.children.delegate({key: " ".join(task)}, request_key=request, agent="echo").answer
             return marked(answer.results[0].outcome, answer.replayed)
         case ["wait", key]:
-            result = session.children().wait([key], PATIENCE).children[0].result
+            result = session.children.wait([key], PATIENCE).children[0].result
             assert result, f"{key} has no result"
             return f"{result.outcome} {result.text}"
         case ["dismiss", request, key]:
-            return session.children().release([key], request_key=request).results[0].outcome
+            return session.children.release([key], request_key=request).results[0].outcome
         case _:
             sys.exit(f"no such order: {order}")
     return "ok"

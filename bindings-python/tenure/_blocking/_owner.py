@@ -97,6 +97,7 @@ class Ownership(Session):
         """Replaces the app's metadata, under the fence."""
         call(self._own, "ownership.set_metadata", metadata=metadata)
 
+    @property
     def children(self) -> Children:
         """The session's children, under the fence. This host runs them."""
         return Children(self._own, self._own.now("ownership.children"))

@@ -135,6 +135,7 @@ class Session:
         """Kills it and its descendants, and frees its name. `Tenure.gc` then frees its records."""
         call(self._handle, "session.delete")
 
+    @property
     def children(self) -> Children:
         """Its children. In a process that is inside a run, those of the run's own session."""
         return Children(self._handle, self._handle.now("session.children"))

@@ -35,14 +35,15 @@ class Scope:
 class Stream(Scope, Generic[T]):
     """An iterator whose waits can be bounded. A wait that is cancelled or runs out loses nothing."""
 
-    def __init__(self, handle: Handle, method: str, decode: Callable[[Any], T]) -> None:
-        self._handle, self._method, self._decode, self._ended = handle, method, decode, False
+    def __init__(self, handle: Handle, method: str, decode: Callable[[Any], T], **params: object) -> None:
+        self._handle, self._method, self._decode, self._params = handle, method, decode, params
+        self._ended = False
 
     def next(self, timeout: float | None = None) -> T | None:
         """The next item, or `None` at the end."""
         if self._ended:
             return None
-        item = call(self._handle, self._method, timeout)
+        item = call(self._handle, self._method, timeout, **self._params)
         if item is None:
             self._ended = True
             self._handle.drop()

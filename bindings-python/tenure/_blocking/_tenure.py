@@ -1,5 +1,5 @@
 # Generated from bindings-python/tenure/aio/_tenure.py by scripts/generate.py.
-"""An open host."""
+"""An open host. The other modules are imported as they are needed, to keep a program's start short."""
 
 from __future__ import annotations
 
@@ -7,11 +7,7 @@ import tenure
 
 from .. import _arguments as arguments
 from .._host import Borrowed, Host, command
-from . import _callbacks as callbacks
-from ._children import Children
 from ._io import call, close_at_exit
-from ._owner import Held, Owner
-from ._session import Session, answer
 from ._stream import Scope, Stream, events
 
 TYPE_CHECKING = False
@@ -23,7 +19,11 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from .. import inputs, types
+    from ._callbacks import Hooks
+    from ._children import Children
     from ._options import AgentFunction, Config, FunctionAgent, OwnOptions, Prepare, Runtime
+    from ._owner import Held, Owner
+    from ._session import Session
 
 
 def open(
@@ -45,7 +45,7 @@ def open(
     configuration file. `attended` is whether the app can put an agent's request for permission to a person.
     """
     host = Host(close_at_exit)
-    options = {
+    options: dict[str, object] = {
         "app": app,
         "store": arguments.path(store),
         "project": project,
@@ -55,27 +55,12 @@ def open(
         "settings": arguments.mapping("settings", settings),
         "attended": attended,
         "command": command(),
-        "prepare": None if prepare is None else host.register(callbacks.Prepare(prepare)),
-        "runtimes": {
-            name: host.register(callbacks.Runtime(f"runtimes.{name}", runtime))
-            for name, runtime in arguments.mapping("runtimes", runtimes).items()
-        },
-        **_agents(host, arguments.mapping("agents", agents)),
     }
+    if agents is not None or runtimes is not None or prepare is not None:
+        from ._callbacks import register
+
+        options |= register(host, agents, runtimes, prepare)
     return Tenure(host, call(Borrowed(host, 0), "open", None, **options))
-
-
-def _agents(host: Host, agents: dict[str, Any]) -> dict[str, object]:
-    recipes, functions, env = {}, {}, {}
-    for name, agent in agents.items():
-        where = f"agents.{name}"
-        recipe = recipes[name] = {"run": agent} if callable(agent) else arguments.recipe(where, agent)
-        if "run" in recipe:
-            functions[name] = host.register(callbacks.Function(f"{where}.run", recipe.pop("run")))
-        if hasattr(recipe.get("env"), "items"):
-            values = arguments.mapping(f"{where}.env", recipe.pop("env")).items()
-            env[name] = {key: arguments.text(f"{where}.env.{key}", arguments.path(value)) for key, value in values}
-    return {"agents": recipes, "functions": functions, "env": env}
 
 
 class Tenure(Scope):
@@ -83,14 +68,17 @@ class Tenure(Scope):
 
     project: str
     store: str
-    """The store's folder."""
+    """Where the store is."""
     capability: str | None
     """The capability of the run that this process is inside, if that run belongs to this store."""
 
     def __init__(self, host: Host, facts: dict[str, Any]) -> None:
         self._handle, self._party = host.opened(facts["handle"]), facts["party"]
         self.project, self.store, self.capability = facts["project"], facts["store"], facts["capability"]
-        callbacks.listen(host)
+        if host.callbacks:
+            from ._callbacks import listen
+
+            listen(host)
 
     def __repr__(self) -> str:
         return f"<Tenure {self._party['app']!r} on {self.store!r}, project {self.project!r}>"
@@ -102,14 +90,20 @@ class Tenure(Scope):
 
     def own(self, name: str, **options: Unpack[OwnOptions]) -> Owner:
         """Owns a session, making it if it is missing. The app does its work, and takes its input if it wants that."""
+        from ._owner import Owner
+
         return Owner(self._handle, *self._acquire("tenure.own", name, dict(options)))
 
     def session(self, name: str, **options: Unpack[OwnOptions]) -> Held:
         """Owns and holds a session, making it if it is missing. Tenure runs its agent."""
+        from ._owner import Held
+
         made, _ = self._acquire("tenure.session", name, dict(options))
         return Held(self._handle, made)
 
-    def _acquire(self, method: str, name: str, options: dict[str, Any]) -> tuple[Any, callbacks.Hooks]:
+    def _acquire(self, method: str, name: str, options: dict[str, Any]) -> tuple[Any, Hooks]:
+        from . import _callbacks as callbacks
+
         host, on_progress = self._handle.host, options.pop("on_progress", None)
         hooks = callbacks.Hooks(**{hook: options.pop(hook, None) for hook in ("load", "save", "settle")})
         progress = None if on_progress is None else callbacks.Progress(on_progress)
@@ -134,11 +128,15 @@ class Tenure(Scope):
 
     def create(self, name: str | None = None, **options: Unpack[inputs.SessionOptions]) -> Session:
         """Makes a session without owning it. Making a name again with the same options gives the same session."""
+        from ._session import Session
+
         made = call(self._handle, "tenure.create", name=name, options=arguments.session_options(options))
         return Session(self._handle, made)
 
     def get(self, name: str) -> Session:
         """The session with this name or id."""
+        from ._session import Session
+
         return Session(self._handle, call(self._handle, "tenure.get", session=name))
 
     def show(self, name: str) -> types.SessionInfo:
@@ -175,6 +173,8 @@ class Tenure(Scope):
 
     def children(self, capability: str) -> Children:
         """The children of the session that a capability speaks for."""
+        from ._children import Children
+
         return Children(self._handle, self._handle.now("tenure.children", capability=capability))
 
     def check_input(self, name: str, input: inputs.Input, *, key: str | None = None) -> None:
@@ -195,6 +195,8 @@ class Tenure(Scope):
 
     def answer(self, request: types.Permission | types.PermissionEvent, allow: bool) -> types.Permission:
         """Allows or denies a request for permission, whichever session made it."""
+        from ._session import answer
+
         return answer(self._handle, request, allow)
 
     def recipes(self) -> builtins.list[types.Agent]:
@@ -210,6 +212,33 @@ class Tenure(Scope):
         """This host's telemetry from now on: ids and codes, never content. A reader that falls behind misses some."""
         handle = self._handle.adopt(self._handle.now("tenure.telemetry"))
         return Stream(handle, "telemetry.next", tenure.types.Telemetry)
+
+    def backup(self, file: inputs.Path) -> None:
+        """Copies every project of the store, as of one moment, to a new file. This host's other calls wait."""
+        call(self._handle, "tenure.backup", file=arguments.path(file))
+
+    def restore(self, file: inputs.Path) -> None:
+        """Loads a backup into a store that has not used its projects. Unresolved input becomes uncertain."""
+        call(self._handle, "tenure.restore", file=arguments.path(file))
+
+    def export(self, file: inputs.Path) -> None:
+        """Closes this project to all writes, and copies it to a new file for `import_`. No host may be using it."""
+        call(self._handle, "tenure.export", file=arguments.path(file))
+
+    def cancel_export(self) -> None:
+        """Opens an exported project to writes again. Its file must then never be imported, or input would run twice."""
+        call(self._handle, "tenure.cancel_export")
+
+    def import_(self, file: inputs.Path) -> None:
+        """Loads an exported project as this host's project, which must be unused. Pending input stays pending."""
+        call(self._handle, "tenure.import", file=arguments.path(file))
+
+    def ended(self, timeout: float | None = None) -> None:
+        """Waits until this host is closed, or has lost its lease on a shared store. To go on, open another."""
+        try:
+            call(self._handle, "tenure.ended", timeout)
+        except tenure.errors.HostClosed:
+            pass
 
     def close(self) -> None:
         """Ends this host's turns and runs, releases its sessions, and closes the store. The sessions stay revivable."""

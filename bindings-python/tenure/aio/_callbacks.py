@@ -129,6 +129,31 @@ async def _with_turn(function: Any, turn: Turn) -> object:
         turn._handle.drop()
 
 
+def register(host: Host, agents: object, runtimes: object, prepare: object) -> dict[str, object]:
+    """The options of `open` that may hold callbacks, in the bridge's shape."""
+    return {
+        "prepare": None if prepare is None else host.register(Prepare(prepare)),
+        "runtimes": {
+            name: host.register(Runtime(f"runtimes.{name}", runtime))
+            for name, runtime in arguments.mapping("runtimes", runtimes).items()
+        },
+        **_agents(host, arguments.mapping("agents", agents)),
+    }
+
+
+def _agents(host: Host, agents: dict[str, Any]) -> dict[str, object]:
+    recipes, functions, env = {}, {}, {}
+    for name, agent in agents.items():
+        where = f"agents.{name}"
+        recipe = recipes[name] = {"run": agent} if callable(agent) else arguments.recipe(where, agent)
+        if "run" in recipe:
+            functions[name] = host.register(Function(f"{where}.run", recipe.pop("run")))
+        if hasattr(recipe.get("env"), "items"):
+            values = arguments.mapping(f"{where}.env", recipe.pop("env")).items()
+            env[name] = {key: arguments.text(f"{where}.env.{key}", arguments.path(value)) for key, value in values}
+    return {"agents": recipes, "functions": functions, "env": env}
+
+
 def listen(host: Host) -> None:
     if host.callbacks and not host.pump:
         host.pump = Pump(host, _dispatch)

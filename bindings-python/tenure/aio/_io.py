@@ -12,7 +12,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from .._arguments import seconds
-from .._host import FAILURES, Borrowed, Handle, Host, explain
+from .._host import FAILURES, Borrowed, Handle, Host, explain, is_left_behind
 from .._native import Bell, Refused
 from ..errors import HostClosed
 
@@ -26,6 +26,7 @@ _ids = itertools.count()
 _listeners: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, _Listener] = weakref.WeakKeyDictionary()
 #: A loop keeps only weak references to its tasks.
 _jobs: set[Job] = set()
+_parked: list[asyncio.Future[None]] = []
 
 
 class _Listener:
@@ -82,7 +83,12 @@ async def call(handle: Handle, method: str, timeout: float | None = None, /, **p
             if timer:
                 timer.cancel()
     except FAILURES as failure:
-        raise explain(failure, method) from None
+        error = explain(failure, method)
+        if is_left_behind() and isinstance(error, HostClosed):
+            # A daemon thread that prints as the interpreter exits can abort it, so this task is never resumed.
+            _parked.append(loop.create_future())
+            await _parked[-1]
+        raise error from None
 
 
 class _Watch:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, Protocol, TypeAlias
 
-from ..inputs import Agent, Path, SessionOptions, TakeoverMode, TurnEnd
+from ..inputs import Path, SessionOptions, TakeoverMode, TurnEnd, _Agent
 from ..types import Progress, Workspace
 from ._io import Returns
 from ._owner import Ownership
@@ -12,7 +12,7 @@ from ._turn import Turn
 
 AgentFunction: TypeAlias = Callable[[Turn], Returns[str | None]]
 
-class FunctionAgent(Agent):
+class FunctionAgent(_Agent):
     run: AgentFunction
 
 class OwnOptions(SessionOptions, total=False):

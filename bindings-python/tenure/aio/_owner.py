@@ -96,6 +96,7 @@ class Ownership(Session):
         """Replaces the app's metadata, under the fence."""
         await call(self._own, "ownership.set_metadata", metadata=metadata)
 
+    @property
     def children(self) -> Children:
         """The session's children, under the fence. This host runs them."""
         return Children(self._own, self._own.now("ownership.children"))

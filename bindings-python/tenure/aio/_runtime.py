@@ -80,10 +80,16 @@ class Process:
         """Ends its standard input."""
         await call(self._handle, "process.close_input")
 
-    async def read(self, timeout: float | None = None, *, stderr: bool = False) -> bytes | None:
-        """Up to 64 KiB of its standard output or error, and `None` at the end."""
-        data = await call(self._handle, "process.read", timeout, stderr=stderr)
-        return None if data is None else arguments.from_base64(data)
+    def stdout(self) -> Stream[bytes]:
+        """Its standard output, in pieces of up to 64 KiB."""
+        return self._output(stderr=False)
+
+    def stderr(self) -> Stream[bytes]:
+        """Its standard error. The agent waits if it fills the pipe and nobody reads."""
+        return self._output(stderr=True)
+
+    def _output(self, stderr: bool) -> Stream[bytes]:
+        return Stream(self._handle.borrow(), "process.read", arguments.from_base64, stderr=stderr)
 
     def terminate(self) -> None:
         """Sends the whole tree SIGTERM, and SIGKILL after the `term_grace_ms` setting."""
@@ -99,7 +105,7 @@ class Terminal(Scope):
     """The terminal of a session's `pty` runs."""
 
     def __init__(self, handle: Handle) -> None:
-        self._handle, self._output = handle, Stream(handle, "terminal.read", arguments.from_base64)
+        self._handle, self._output = handle, Stream(handle.borrow(), "terminal.read", arguments.from_base64)
 
     async def read(self, timeout: float | None = None) -> bytes | None:
         """Its next output, starting with its screen. `None` once the ownership is over, or another has attached."""

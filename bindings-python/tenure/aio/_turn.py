@@ -85,6 +85,7 @@ class Turn:
         """Asks for a permission, and waits for the policy, an answer or the `permission_timeout_ms` setting."""
         return bool(await call(self._handle, "turn.ask", question={"title": title, "kind": kind, "detail": detail}))
 
+    @property
     def children(self) -> Children:
         """The session's children, under the owner's fence."""
         return Children(self.session._handle, self._handle.now("turn.children"))
@@ -93,7 +94,7 @@ class Turn:
         """Reserves children. The default request key comes from the input's id and the tasks, so a retry converges."""
         if request_key is None:
             request_key = arguments.request_key(self.input, arguments.tasks(tasks, agent))
-        return await self.children().delegate(tasks, request_key=request_key, agent=agent)
+        return await self.children.delegate(tasks, request_key=request_key, agent=agent)
 
     async def finish(self, reply: str = "") -> Outcome:
         """Ends an owner's turn with the rest of its reply. Gives the recorded outcome, which may be `stopped`."""

@@ -1,0 +1,94 @@
+import math
+import re
+
+import pytest
+
+import tenure
+from tenure import errors
+
+LONE = "\ud800"
+CYCLE = []
+CYCLE.append(CYCLE)
+
+WRONG = [
+    ("tenure.open(1)", TypeError, "app"),
+    ("tenure.open('a', store=b'x')", TypeError, "store"),
+    ("tenure.open('a', config=True)", TypeError, "config"),
+    ("tenure.open('a', settings={'max_runs': -1})", ValueError, "settings.max_runs"),
+    ("tenure.open('a', agents=[])", TypeError, "agents"),
+    ("tenure.open('a', agents={'x': 1})", TypeError, "agents.x"),
+    ("tenure.open('a', agents={'x': {'run': 1}})", TypeError, "agents.x.run"),
+    ("tenure.open('a', agents={'x': {'comand': []}})", TypeError, "agents.x.comand"),
+    ("tenure.open('a', agents={'x': {'env': {'A': 1}}})", TypeError, "agents.x.env.A"),
+    ("tenure.open('a', runtimes={'x': 1})", TypeError, "runtimes.x.start"),
+    ("tenure.open('a', prepare=1)", TypeError, "prepare"),
+    ("host.own(None)", TypeError, "name"),
+    ("host.own(LONE)", ValueError, "name"),
+    ("host.own('t', take_over=True)", TypeError, "take_over"),
+    ("host.own('t', takeover=1)", TypeError, "takeover"),
+    ("host.own('t', takeover='now')", ValueError, "takeover"),
+    ("host.own('t', handoff_timeout=-1)", ValueError, "handoff_timeout"),
+    ("host.own('t', wait=True)", TypeError, "wait"),
+    ("host.own('t', force='yes')", TypeError, "force"),
+    ("host.own('t', save=1)", TypeError, "save"),
+    ("host.own('t', metadata={'a': [math.nan]})", ValueError, "metadata.a[0]"),
+    ("host.session('t', agent=1)", TypeError, "agent"),
+    ("host.session('t', agent=LONE)", ValueError, "agent"),
+    ("host.session('t', agent={'command': 'sh'})", TypeError, "agent.command"),
+    ("host.create('t', permissions='maybe')", ValueError, "permissions"),
+    ("host.create('t', takeover=True)", TypeError, "takeover"),
+    ("host.kill('t')", TypeError, "names"),
+    ("host.gc(killed_for='1')", TypeError, "killed_for"),
+    ("host.answer(1, True)", TypeError, "request"),
+    ("owner.send(1)", TypeError, "input"),
+    ("owner.send(LONE)", ValueError, "input"),
+    ("owner.send(['a', {'video': 'x'}])", TypeError, "input[1]"),
+    ("owner.send([{'image': 1}])", TypeError, "input[0].image"),
+    ("owner.send('a', key=1)", TypeError, "key"),
+    ("owner.send('a', interrupt=1)", TypeError, "interrupt"),
+    ("owner.send('a', turn_timeout=math.nan)", ValueError, "turn_timeout"),
+    ("owner.next_turn(timeout=-1)", ValueError, "timeout"),
+    ("owner.events(-1)", ValueError, "after"),
+    ("owner.fork(before_turn='1')", TypeError, "before_turn"),
+    ("owner.fork(seq=1, before_turn=1)", TypeError, "before_turn"),
+    ("owner.commit([{'kind': 1, 'data': 1}])", TypeError, "events[0].kind"),
+    ("owner.commit([{'kind': 'k', 'data': {1}}])", TypeError, "events[0].data"),
+    ("owner.commit([], expected_head=2**70)", ValueError, "expected_head"),
+    ("owner.set_metadata({1: 2})", TypeError, "metadata"),
+    ("owner.set_metadata(CYCLE)", ValueError, "metadata" + "[0]" * 11),
+    ("turn.finish(None)", TypeError, "reply"),
+    ("turn.usage(input_tokens=1.5)", TypeError, "input_tokens"),
+    ("turn.ask(1)", TypeError, "title"),
+    ("turn.delegate('a')", TypeError, "tasks"),
+    ("turn.delegate({'a': 1})", TypeError, "tasks['a']"),
+    ("turn.delegate([{'key': 'a', 'task': LONE}])", ValueError, "tasks[0].task"),
+    ("turn.delegate([{'key': 'a', 'task': 'b', 'focus': {1: 1, 'a': 2}}])", TypeError, "tasks[0].focus"),
+    ("turn.delegate([{'key': 'a', 'task': 'b', 'timeout': -1}])", ValueError, "tasks[0].timeout"),
+    ("turn.children.send('a', 'b', request_key=1)", TypeError, "request_key"),
+]
+
+
+@pytest.mark.parametrize(("source", "error", "name"), WRONG)
+def test_a_wrong_argument_is_named_as_it_was_spelled(host, source, error, name):
+    owner = host.own("s")
+    turn = owner.start_turn("a")
+    with pytest.raises(error, match=f"^{re.escape(name)}: "):
+        eval(source)
+    assert turn.finish() == "completed"
+
+
+def test_a_duration_may_be_endless(host):
+    assert host.own("s", wait=math.inf).children.wait(timeout=math.inf).settled
+    host.drain(math.inf)
+
+
+def test_use_after_close_is_refused(host):
+    owner = host.own("s")
+    sent, events, turn = owner.send("a"), owner.events(), owner.next_turn()
+    host.close()
+    for use in [host.list, owner.info, owner.release, owner.events, sent.wait, events.next, turn.finish]:
+        with pytest.raises(errors.HostClosed) as caught:
+            use()
+        assert isinstance(caught.value, tenure.TenureError) and caught.value.code == "host_closed"
+    assert owner.yield_requested and turn.stop_requested
+    owner.close()
