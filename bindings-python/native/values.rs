@@ -61,15 +61,21 @@ fn convert(object: &Bound<'_, PyAny>, depth: usize) -> Result<Value, Misfit> {
             Ok((key, value))
         };
         dict.iter().map(entry).collect::<Result<_, _>>().map(Value::Object)
-    } else if object.is_instance_of::<PyList>() || object.is_instance_of::<PyTuple>() {
-        let item = |(index, item): (usize, Bound<'_, PyAny>)| {
-            convert(&item, depth + 1).map_err(|misfit| misfit.under(format!("[{index}]")))
-        };
-        object.try_iter().into_iter().flatten().flatten().enumerate().map(item).collect()
+    } else if let Ok(list) = object.cast::<PyList>() {
+        items(list.iter(), depth)
+    } else if let Ok(tuple) = object.cast::<PyTuple>() {
+        items(tuple.iter(), depth)
     } else {
         let kind = object.get_type().name().map_or_else(|_| "object".into(), |name| name.to_string());
         Err(misfit(true, format!("cannot be of type {kind}")))
     }
+}
+
+fn items<'py>(items: impl Iterator<Item = Bound<'py, PyAny>>, depth: usize) -> Result<Value, Misfit> {
+    items
+        .enumerate()
+        .map(|(index, item)| convert(&item, depth + 1).map_err(|misfit| misfit.under(format!("[{index}]"))))
+        .collect()
 }
 
 pub fn from_json<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {

@@ -22,7 +22,7 @@ def test_opening_imports_nothing_costly(python):
             owner.commit([])
         print(*(name for name in set(sys.modules) - before if not name.startswith("tenure")))
     """
-    assert set(python(source=source).finish().split()) <= {"__future__", "atexit", "operator", "_operator"}
+    assert set(python(source=source).finish().split()) <= {"__future__", "atexit"}
 
 
 def test_a_forked_child_leaves_its_parents_sessions_alone(python):

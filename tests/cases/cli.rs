@@ -55,7 +55,7 @@ async fn bad_input_gets_one_clear_message_and_its_exit_status_and_changes_nothin
         (&["--store", "/proc/tenure", "ls"], 1, "store_unusable", "cannot use /proc/tenure"),
         (&["--store", "typo.toml", "ls"], 1, "store_unusable", "it is a file"),
         (&["--store", "other", "ls"], 1, "store_unusable", "not a Tenure database"),
-        (&["--store", "postgres://me:a-made-up-secret@localhost/db", "ls"], 2, "invalid_request", "postgres URL"),
+        (&["--store", "mysql://me:a-made-up-secret@localhost/db", "ls"], 2, "invalid_request", "mysql URL"),
         (
             &["--config", "typo.toml", "ls"],
             2,

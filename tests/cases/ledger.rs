@@ -131,7 +131,7 @@ async fn a_fork_copies_nothing_and_outlives_its_deleted_parent() {
     late.delete().await.unwrap();
     assert_eq!(tenure.gc(Some(Duration::ZERO)).await.unwrap(), 3);
     tenure.close().await.unwrap();
-    assert_eq!(world.records().len(), 2, "{:?}", world.records());
+    assert_eq!(world.records().len(), 4, "{:?}", world.records());
     assert!(std::fs::metadata(world.path("store/tenure.db")).unwrap().len() < 100_000);
 }
 

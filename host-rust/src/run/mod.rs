@@ -41,7 +41,7 @@ pub trait Run: Send {
         std::future::pending().await
     }
 
-    /// Ends the agent politely. Its supervised processes are ended afterwards in any case.
+    /// Ends what the runtime itself keeps for the agent. Its supervised processes are being ended meanwhile.
     async fn stop(&mut self) {}
 }
 
