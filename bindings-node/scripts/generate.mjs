@@ -1,0 +1,146 @@
+// Writes src/generated/ from the bridge's schema.json. With --check it only says whether that is up to date.
+import { readFileSync, writeFileSync } from "node:fs";
+
+const beside = (path) => new URL(path, import.meta.url);
+const { inputs, outputs, codes, recoveries } = JSON.parse(readFileSync(beside("../../host-rust/bridge/schema.json")));
+const HEADER = "// Generated from schema.json by `npm run generate`. Do not edit.\n";
+
+/** Types that have another name here, because the language or the package has a use for theirs. */
+const RENAMED = { Error: "Refusal" };
+const NARROWED = { Error: { code: "Code", recovery: "Recovery" } };
+/** The package takes these as separate arguments, and never gives one. */
+const UNUSED = ["ResolveRequest", "SendRequest", "Takeover"];
+/** A name or a recipe needs no tag in JavaScript. */
+const UNTAGGED = { AgentChoice: { type: "string | Agent", shape: "s.namedOr(Agent)" } };
+
+const camel = (name) => name.replace(/[_-](.)/g, (_, letter) => letter.toUpperCase());
+const referred = (schema) => schema.$ref.split("/").pop();
+const choices = (schema) => schema.oneOf ?? schema.anyOf ?? (Array.isArray(schema.type) ? split(schema) : undefined);
+const split = (schema) => schema.type.map((type) => ({ ...schema, type }));
+const words = (schema) => schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
+const isJson = (schema) => !schema.type && !schema.$ref && !choices(schema);
+const doc = (text, indent = "") => (text ? `${indent}/** ${prose(text)} */\n` : "");
+const prose = (text) =>
+  text
+    .replace(/\s*\n\s*/g, " ")
+    .replace(/\[(`[^`]+`)\](\([^)]*\))?/g, "$1")
+    .replaceAll("::", ".");
+
+function fields(schema, side, indent, narrowed = {}) {
+  const field = ([name, inner]) => {
+    const mark = schema.required?.includes(name) ? "" : "?";
+    return `${doc(inner.description, `${indent}  `)}${indent}  ${camel(name)}${mark}: ${narrowed[name] ?? type(inner, side, `${indent}  `)};\n`;
+  };
+  return `{\n${Object.entries(schema.properties).map(field).join("")}${indent}}`;
+}
+
+function type(schema, side, indent) {
+  const parts = [];
+  if (schema.$ref) {
+    const name = referred(schema);
+    // A record that goes both ways is declared as an input, and comes back with every field.
+    parts.push(side === outputs && inputs[name]?.properties ? `Required<${name}>` : (RENAMED[name] ?? name));
+  }
+  if (schema.properties) parts.push(fields(schema, side, indent));
+  if (choices(schema)) {
+    const cases = choices(schema).map((one) => [one.description, type(one, side, `${indent}  `)]);
+    const line = ([text, one]) => `\n${schema.oneOf ? doc(text, `${indent}  `) : ""}${indent}  | ${one}`;
+    const union = schema.oneOf ? cases.map(line).join("") : cases.map(([, one]) => one).join(" | ");
+    parts.push(parts.length > 0 ? `(${union}\n${indent})` : union);
+  }
+  if (parts.length > 0) return parts.join(" & ");
+  if (words(schema))
+    return words(schema)
+      .map((word) => JSON.stringify(word))
+      .join(" | ");
+  if (schema.type === "array") return `${side === inputs ? "readonly " : ""}${type(schema.items, side, indent)}[]`;
+  return isJson(schema)
+    ? "unknown"
+    : known({ string: "string", boolean: "boolean", integer: "number", null: "null" }, schema);
+}
+
+function known(table, schema) {
+  if (!table[schema.type]) throw new Error(`this schema is not supported: ${JSON.stringify(schema)}`);
+  return table[schema.type];
+}
+
+function declaration([name, schema]) {
+  const side = name in inputs ? inputs : outputs;
+  const body =
+    schema.properties && !choices(schema)
+      ? `interface ${RENAMED[name] ?? name} ${fields(schema, side, "", NARROWED[name])}`
+      : `type ${name} = ${UNTAGGED[name]?.type ?? type(schema, side, "")};`.replace("= \n", "=\n");
+  return `${doc(schema.description)}export ${body}\n`;
+}
+
+/** Each input's check, after those that it uses. */
+const shapes = new Map();
+
+function define(name) {
+  if (shapes.has(name)) return name;
+  const body = shape(inputs[name]);
+  shapes.set(name, `export const ${name} = ${UNTAGGED[name]?.shape ?? body};\n`);
+  return name;
+}
+
+function shape(schema, name = "") {
+  if (schema.$ref) return define(referred(schema));
+  if (choices(schema) || words(schema)) {
+    const cases = (choices(schema) ?? [schema]).filter((one) => one.type !== "null");
+    if (!schema.oneOf && !words(schema)) return shape(cases[0], name);
+    const tagged = cases.flatMap((one) => Object.entries(one.properties ?? {}));
+    const tags = tagged.map(([tag, inner]) => `"${tag}": ${shape(inner)}`).join(", ");
+    return `s.choice(${JSON.stringify(cases.flatMap((one) => words(one) ?? []))}${tags && `, { ${tags} }`})`;
+  }
+  if (schema.properties) {
+    const field = ([key, inner]) =>
+      `  ${key}: ${schema.required?.includes(key) ? shape(inner, key) : `s.optional(${shape(inner, key)})`},\n`;
+    return `s.record({\n${Object.entries(schema.properties).map(field).join("")}})`;
+  }
+  if (schema.type === "array") return `s.list(${shape(schema.items)})`;
+  const integer = name.endsWith("_ms") ? "s.duration" : "s.count";
+  return isJson(schema) ? "s.json" : known({ string: "s.text", boolean: "s.flag", integer }, schema);
+}
+
+function jsonFields(schema) {
+  const own = Object.entries(schema.properties ?? {}).filter(([, inner]) => isJson(inner));
+  return [...own.map(([name]) => name), ...(schema.oneOf ?? []).flatMap(jsonFields)];
+}
+
+const open = (name, about, cases) => `${doc(about)}export type ${name} =\n${cases.join("")}  | (string & {});\n`;
+const isUsed = (name) => !UNUSED.includes(name);
+const opaque = [...new Set(Object.values(outputs).flatMap(jsonFields))];
+Object.keys(inputs).filter(isUsed).forEach(define);
+
+const files = {
+  "values.ts": [
+    HEADER,
+    open(
+      "Code",
+      "Why a call was refused. Later versions may add codes.",
+      codes.map(({ code, meaning }) => `${doc(meaning, "  ")}  | "${code}"\n`),
+    ),
+    open(
+      "Recovery",
+      "What to do about a refusal.",
+      recoveries.map((recovery) => `  | "${recovery}"\n`),
+    ),
+    ...Object.entries({ ...outputs, ...inputs })
+      .filter(([name]) => isUsed(name))
+      .map(declaration),
+  ],
+  "shapes.ts": [
+    `${HEADER}import * as s from "../shape.js";\n`,
+    `${doc("The fields that hold an app's own JSON.")}export const OPAQUE = new Set(${JSON.stringify(opaque)});\n`,
+    ...shapes.values(),
+  ],
+};
+
+for (const [name, sections] of Object.entries(files)) {
+  const [file, text] = [beside(`../src/generated/${name}`), sections.join("\n")];
+  if (!process.argv.includes("--check")) writeFileSync(file, text);
+  else if (readFileSync(file, "utf8") !== text) {
+    console.error(`bindings-node/src/generated/${name} is stale; run: npm run generate`);
+    process.exitCode = 1;
+  }
+}

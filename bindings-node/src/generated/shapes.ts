@@ -1,0 +1,160 @@
+// Generated from schema.json by `npm run generate`. Do not edit.
+import * as s from "../shape.js";
+
+/** The fields that hold an app's own JSON. */
+export const OPAQUE = new Set(["payload","detail","data","options","metadata"]);
+
+export const ChildQuery = s.record({
+  keys: s.optional(s.list(s.text)),
+  after: s.optional(s.text),
+  text: s.optional(s.flag),
+});
+
+export const AppEvent = s.record({
+  kind: s.text,
+  data: s.json,
+  not_inherited: s.optional(s.flag),
+});
+
+export const CommandResolution = s.record({
+  command: s.count,
+  rejection: s.optional(s.text),
+});
+
+export const Commit = s.record({
+  id: s.text,
+  events: s.optional(s.list(AppEvent)),
+  no_active_turn: s.optional(s.flag),
+  expected_head: s.optional(s.count),
+  resolves: s.optional(CommandResolution),
+  kills: s.optional(s.list(s.text)),
+});
+
+export const FocusKind = s.choice(["assignment","map-node","brief"]);
+
+export const Focus = s.record({
+  kind: FocusKind,
+  id: s.text,
+  version: s.count,
+  digest: s.text,
+  text: s.optional(s.text),
+});
+
+export const Task = s.record({
+  key: s.text,
+  task: s.text,
+  context: s.optional(s.text),
+  focus: s.optional(Focus),
+  agent: s.optional(s.text),
+  cwd: s.optional(s.text),
+  worktree: s.optional(s.flag),
+  timeout_ms: s.optional(s.duration),
+  notify: s.optional(s.flag),
+});
+
+export const DelegateRequest = s.record({
+  request_key: s.text,
+  delegations: s.list(Task),
+});
+
+export const ForkPoint = s.choice(["head"], { "seq": s.count, "before-turn": s.count });
+
+export const Attachment = s.record({
+  path: s.text,
+  media_type: s.optional(s.text),
+  data: s.optional(s.text),
+});
+
+export const Part = s.choice([], { "text": s.text, "image": Attachment, "file": Attachment });
+
+export const Input = s.record({
+  parts: s.list(Part),
+  interrupt: s.optional(s.flag),
+  timeout_ms: s.optional(s.duration),
+});
+
+export const Question = s.record({
+  title: s.text,
+  kind: s.text,
+  detail: s.optional(s.json),
+});
+
+export const RefreshRequest = s.record({
+  request_key: s.text,
+  key: s.text,
+  expected_epoch: s.count,
+  context: s.optional(s.text),
+  focus: s.optional(Focus),
+});
+
+export const Resolution = s.choice(["drop","delivered","resend"]);
+
+export const PermissionPolicy = s.choice(["deny","allow","ask"]);
+
+export const McpServer = s.record({
+  name: s.text,
+  command: s.optional(s.list(s.text)),
+  env: s.optional(s.list(s.text)),
+  url: s.optional(s.text),
+});
+
+export const TerminalRecipe = s.record({
+  command: s.optional(s.list(s.text)),
+  resume: s.optional(s.list(s.text)),
+  model: s.optional(s.list(s.text)),
+  read_only: s.optional(s.list(s.text)),
+  evidence: s.optional(s.text),
+  prompt: s.optional(s.text),
+  placeholder: s.optional(s.text),
+});
+
+export const Agent = s.record({
+  name: s.optional(s.text),
+  runtime: s.optional(s.text),
+  command: s.optional(s.list(s.text)),
+  env: s.optional(s.list(s.text)),
+  keep_descendants: s.optional(s.flag),
+  read_only: s.optional(s.flag),
+  delegates: s.optional(s.list(s.text)),
+  permissions: s.optional(PermissionPolicy),
+  model: s.optional(s.text),
+  mode: s.optional(s.text),
+  read_only_mode: s.optional(s.text),
+  portable: s.optional(s.flag),
+  mcp_servers: s.optional(s.list(McpServer)),
+  terminal: s.optional(TerminalRecipe),
+  install: s.optional(s.text),
+  options: s.optional(s.json),
+});
+
+export const AgentChoice = s.namedOr(Agent);
+
+export const OnFailure = s.choice(["proceed","hold"]);
+
+export const SessionOptions = s.record({
+  cwd: s.optional(s.text),
+  agent: s.optional(AgentChoice),
+  runtime: s.optional(s.text),
+  model: s.optional(s.text),
+  mode: s.optional(s.text),
+  permissions: s.optional(PermissionPolicy),
+  read_only: s.optional(s.flag),
+  metadata: s.optional(s.json),
+  conversation: s.optional(s.text),
+  on_failure: s.optional(OnFailure),
+  forbid_force: s.optional(s.flag),
+});
+
+export const TakeoverMode = s.choice(["stop-turn","after-turn"]);
+
+export const ToolCallEvent = s.record({
+  id: s.text,
+  title: s.text,
+  status: s.text,
+  detail: s.optional(s.json),
+});
+
+export const UsageEvent = s.record({
+  input_tokens: s.optional(s.count),
+  output_tokens: s.optional(s.count),
+});

@@ -1,0 +1,936 @@
+// Generated from schema.json by `npm run generate`. Do not edit.
+
+/** Why a call was refused. Later versions may add codes. */
+export type Code =
+  /** A field is wrong; `issues` names it. */
+  | "invalid_request"
+  /** The request names a schema version that is not known. */
+  | "unsupported_schema"
+  /** No session has that name or id. */
+  | "session_not_found"
+  /** The name belongs to a session that was made differently. */
+  | "session_exists"
+  /** The working directory is gone. */
+  | "cwd_missing"
+  /** The agent, its runtime or its program is missing. */
+  | "agent_not_found"
+  /** The parent may not delegate to that agent. */
+  | "agent_not_allowed"
+  /** Another host owns the session; `owner` names it. */
+  | "session_busy"
+  /** There is no evidence of whether the owner lives. */
+  | "owner_unknown"
+  /** The caller no longer owns the session. */
+  | "stale_fence"
+  /** The owner did not yield in time. The request is withdrawn. */
+  | "handoff_timed_out"
+  /** The owner could not save, and keeps the session. */
+  | "handoff_refused"
+  /** Another host has already asked. */
+  | "handoff_in_progress"
+  /** The session went to someone else, who was not asked. */
+  | "owner_changed"
+  /** The session was made to refuse `force`. */
+  | "force_forbidden"
+  /** The app's `load` failed, so the session was released. */
+  | "callback_failed"
+  /** The app's `save` failed as it released the session. */
+  | "save_failed"
+  /** An earlier run's processes are still ending. */
+  | "run_ending"
+  /** There is no proof that an earlier run's processes are gone. */
+  | "run_unconfirmed"
+  /** The agent failed to start three times. */
+  | "start_failed"
+  /** The agent could not load the session's conversation. */
+  | "resume_failed"
+  /** A terminal program's transcript cannot be tied to its run alone. */
+  | "adapter_identity_ambiguous"
+  /** The agent asked for a permission, and nobody was there to answer. */
+  | "permission_required"
+  /** The request for permission no longer waits for an answer. */
+  | "permission_settled"
+  /** A child with turns could not resume. */
+  | "session_restart_failed"
+  /** The session's conversation or directory is on another machine. */
+  | "wrong_machine"
+  /** The session is killed. */
+  | "session_killed"
+  /** The call needs a session with no turn running. */
+  | "turn_active"
+  /** The turn to stop is not running. */
+  | "turn_ended"
+  /** The command is no longer pending. */
+  | "already_started"
+  /** The ledger has events that the caller has not seen. */
+  | "head_moved"
+  /** A turn failed, and the session holds later input. */
+  | "inbox_held"
+  /** An input may or may not have reached the agent. */
+  | "delivery_uncertain"
+  /** The input did not start in time. */
+  | "expired"
+  /** The input was withdrawn or dropped. */
+  | "withdrawn"
+  /** The owner refused the command. */
+  | "command_rejected"
+  /** The key was used for other content. */
+  | "request_key_reused"
+  /** The key's receipt is gone, or its child was evicted. */
+  | "request_key_expired"
+  /** The key names a child with another task. */
+  | "delegation_key_reused"
+  /** The child is closed, or is not the caller's. */
+  | "session_closed"
+  /** A limit is reached. */
+  | "capacity_exceeded"
+  /** The child's focus is not the published version. */
+  | "context_stale"
+  /** The child's context epoch has moved. */
+  | "context_refresh_conflict"
+  /** The capability's run has ended, or it is not from this project. */
+  | "capability_invalid"
+  /** A wait ran out. The work goes on. */
+  | "timed_out"
+  /** A command ended early, and with it the turns that it was running. */
+  | "interrupted"
+  /** This Tenure instance is closed, or has lost its lease. */
+  | "host_closed"
+  /** Storage failed. A write may or may not have been stored. */
+  | "storage_unavailable"
+  /** Another process has held the write lock too long; the message names it. */
+  | "store_locked"
+  /** The location cannot hold a store, or holds something else. */
+  | "store_unusable"
+  /** A project cannot be exported while a host uses it. */
+  | "project_in_use"
+  /** The project was exported, so it now lives in another store. */
+  | "project_moved"
+  /** A record or the database is damaged. */
+  | "store_corrupt"
+  /** A later version has changed the store's format. */
+  | "store_too_new"
+  /** A fault in Tenure. The call was rolled back. */
+  | "internal"
+  | (string & {});
+
+/** What to do about a refusal. */
+export type Recovery =
+  | "correct"
+  | "retry"
+  | "takeover"
+  | "reacquire"
+  | "force"
+  | "inspect_session"
+  | "wait"
+  | "reread"
+  | "new_request_key"
+  | "new_delegation_key"
+  | "reduce_request"
+  | "release_dormant"
+  | "do_it_here"
+  | "resolve_delivery"
+  | "choose_policy"
+  | "refresh_context"
+  | "resend"
+  | "fork"
+  | "reopen"
+  | "new_capability"
+  | "stop_owner"
+  | "fix_store"
+  | "restore_backup"
+  | "upgrade"
+  | "report"
+  | (string & {});
+
+export interface Answer {
+  /** The request key was known, and nothing was done again. */
+  replayed: boolean;
+  results: TaskResult[];
+}
+
+export interface TaskResult {
+  key: string;
+  /** Absent if a released key was never known. */
+  session: string | null;
+  outcome: TaskOutcome;
+  error: Refusal | null;
+}
+
+export type TaskOutcome =
+  | "created" | "already-running" | "released" | "failed"
+  /** The child exists and has no work. */
+  | "reused";
+
+/** A refusal. Codes and recoveries are strings so that the set can grow. */
+export interface Refusal {
+  code: Code;
+  message: string;
+  /** True only if the same call can succeed with nobody changing anything. */
+  retryable: boolean;
+  /** What to do about it. */
+  recovery: Recovery;
+  /** At most 32. */
+  issues: Issue[];
+  /** The session's owner, where that is the cause. */
+  owner: Party | null;
+}
+
+/** What is wrong with one field of a request. */
+export interface Issue {
+  /** A path such as `delegations[2].task`. */
+  field: string;
+  reason: string;
+}
+
+/** One host, as other hosts and people see it. */
+export interface Party {
+  /** Unique to one open Tenure instance, and never reused. */
+  host: string;
+  app: string;
+  /** For people only: liveness never rests on it. */
+  pid: number;
+  machine: string;
+}
+
+export interface ChildPage {
+  parent: string;
+  /** Every child that was asked about is settled, on all pages. */
+  settled: boolean;
+  children: ChildInfo[];
+  next: string | null;
+}
+
+export interface ChildInfo {
+  key: string;
+  session: string;
+  state: ChildState;
+  /** Neither it nor a descendant has work that can go on. */
+  settled: boolean;
+  epoch: number;
+  focus: Required<Focus> | null;
+  freshness: Freshness | null;
+  /** The published version of a stale focus. */
+  currentFocus: Required<Focus> | null;
+  uncertain: number[];
+  blocked: Refusal | null;
+  /** The result of its task. Later turns do not replace it. */
+  result: ChildResult | null;
+  /** The result of its latest later input. */
+  latest: ChildResult | null;
+}
+
+export type ChildState =
+  | "running" | "released"
+  /** It has input, and waits for a slot or a host. */
+  | "queued"
+  /** It has no work, and can be sent more. */
+  | "idle"
+  /** Its input waits for a person. */
+  | "blocked"
+  /** The user killed it. */
+  | "closed";
+
+/** An exact reference to one version of something that the app publishes. */
+export interface Focus {
+  kind: FocusKind;
+  id: string;
+  version: number;
+  digest: string;
+  /** Given to the child with its context. */
+  text?: string | null;
+}
+
+export type FocusKind = "assignment" | "map-node" | "brief";
+
+export type Freshness = "current" | "stale";
+
+/** What a child made of one input. */
+export interface ChildResult {
+  /** The delegation key. */
+  key: string;
+  session: string;
+  input: number;
+  outcome: Outcome;
+  /** The reply; its end, if it is longer than the `result_bytes` setting. */
+  text: string;
+  truncated: boolean;
+  /** Why the turn did not complete. */
+  reason: string | null;
+  /** Why the input was rejected, if it was. */
+  error: Refusal | null;
+  /** The context epoch that the child worked under. */
+  epoch: number;
+}
+
+/** How a turn ended. */
+export type Outcome =
+  | "completed" | "failed"
+  /** Someone asked, or its deadline passed. */
+  | "stopped"
+  /** Its owner died, shut down or was forced out. */
+  | "interrupted";
+
+export type Command =
+  | {
+    submit: Required<Input>;
+  }
+  /** Stop this turn, or whichever is running. */
+  | {
+    stop: number | null;
+  }
+  /** Take back a command that has not started. */
+  | {
+    withdraw: number;
+  }
+  | {
+    app: AppCommand;
+  };
+
+export interface Input {
+  parts: readonly Part[];
+  /** Stop the running turn and go next. */
+  interrupt?: boolean;
+  /** Stop the turn after this long. */
+  timeoutMs?: number | null;
+}
+
+/** One piece of an input. */
+export type Part =
+  | {
+    text: string;
+  }
+  | {
+    image: Attachment;
+  }
+  | {
+    file: Attachment;
+  };
+
+/** An image or a file in an input. */
+export interface Attachment {
+  path: string;
+  mediaType?: string | null;
+  /** The content in base64. Without it the attachment is a reference to `path`. */
+  data?: string | null;
+}
+
+/** `compact`, or a kind of the app's own. */
+export interface AppCommand {
+  kind: string;
+  payload: unknown;
+}
+
+export interface CommandInfo {
+  id: number;
+  kind: string;
+  state: CommandState;
+  turn: number | null;
+  /** The sequence number of the event that started its turn. */
+  startedSeq: number | null;
+  outcome: Outcome | null;
+  /** Why the turn did not complete. */
+  reason: string | null;
+  rejection: Refusal | null;
+  /** Why it cannot start, while it is pending. */
+  blocked: Refusal | null;
+}
+
+/** Where a command stands. */
+export type CommandState =
+  | "pending" | "submitted" | "acknowledged" | "applied" | "rejected"
+  /** Stored before the first byte goes to the agent. */
+  | "claimed"
+  /** It is in a terminal program's prompt, and Enter has not been pressed. */
+  | "pasted"
+  /** It may have reached the agent. It is never resent unasked. */
+  | "uncertain";
+
+export interface Committed {
+  /** The sequence number of its last event. */
+  head: number;
+  replayed: boolean;
+}
+
+export interface DelegateRequest {
+  /** Names this request. Repeat it to retry; use a new one for anything else. */
+  requestKey: string;
+  delegations: readonly Task[];
+}
+
+/** One child to make. */
+export interface Task {
+  /** Names the child among its parent's children. The same key and content never make a second child. */
+  key: string;
+  /** What the child is to do. It sees nothing of the parent's conversation. */
+  task: string;
+  /** Background, given to the child before its task. */
+  context?: string | null;
+  /** Only a reference that the app has given; leave it out otherwise. */
+  focus?: Focus | null;
+  /** A configured agent. If absent, the parent's own, or the default where there is one. */
+  agent?: string | null;
+  /** Absolute, or relative to the parent's working directory. */
+  cwd?: string | null;
+  /** Give the child a git worktree of its own. */
+  worktree?: boolean;
+  /** Stop the child's turn after this many milliseconds. */
+  timeoutMs?: number | null;
+  /** Start a turn in the parent with each of the child's results. */
+  notify?: boolean;
+}
+
+export type Event = {
+  /** The session that wrote it: for inherited history, a fork's ancestor. */
+  session: string;
+  /** Its place in the session, from 1. */
+  seq: number;
+  /** Its place in the project, from 1. */
+  position: number;
+  atMs: number;
+  fence: number;
+  /** The turn that was running. */
+  turn: number | null;
+} & (
+  | CreatedEvent & {
+    type: "created";
+  }
+  /** A new owner changed what the session was made with. */
+  | AmendedEvent & {
+    type: "amended";
+  }
+  | AcquiredEvent & {
+    type: "acquired";
+  }
+  | Release & {
+    type: "released";
+  }
+  | HandoffEvent & {
+    type: "handoff";
+  }
+  /** A command was accepted, became uncertain or was resolved. */
+  | CommandEvent & {
+    type: "command";
+  }
+  | TurnStartedEvent & {
+    type: "turn-started";
+  }
+  | TextEvent & {
+    type: "text";
+  }
+  | TextEvent & {
+    type: "thought";
+  }
+  | {
+    type: "tool-call";
+    id: string;
+    title: string;
+    status: string;
+    detail: unknown;
+  }
+  /** A request for permission was made, or was settled. */
+  | Permission & {
+    type: "permission";
+  }
+  | {
+    type: "usage";
+    inputTokens: number | null;
+    outputTokens: number | null;
+  }
+  | NoticeEvent & {
+    type: "notice";
+  }
+  /** The turn's output reached its cap. The rest is dropped. */
+  | {
+    type: "truncated";
+  }
+  | TurnEndedEvent & {
+    type: "turn-ended";
+  }
+  | RunEvent & {
+    type: "run-started";
+  }
+  | RunEvent & {
+    type: "run-ended";
+  }
+  | {
+    type: "parked";
+  }
+  | {
+    type: "killed";
+  }
+  | SummaryEvent & {
+    type: "summary";
+  }
+  | ChildEvent & {
+    type: "delegated";
+  }
+  | ChildResult & {
+    type: "child-finished";
+  }
+  | ChildEvent & {
+    type: "child-released";
+  }
+  | {
+    type: "app";
+    kind: string;
+    data: unknown;
+    /** Forks do not see it. */
+    notInherited: boolean;
+  }
+  /** A kind from a later version. */
+  | OtherEvent & {
+    type: "other";
+  }
+);
+
+export interface CreatedEvent {
+  name: string | null;
+  parent: string | null;
+  forkedFrom: string | null;
+}
+
+/** A named recipe for running an agent. */
+export interface Agent {
+  name?: string | null;
+  /** `exec`, `acp`, `pty`, or a runtime that the app registered. */
+  runtime?: string;
+  /** The program and its arguments. */
+  command?: readonly string[];
+  /** Names of the environment variables that the agent needs. Values are never stored. */
+  env?: readonly string[];
+  /** Leave the agent's background processes alone when it exits by itself. */
+  keepDescendants?: boolean;
+  /** The agent does not write. It can delegate only to agents that do not write either. */
+  readOnly?: boolean;
+  /** The agents that it may delegate to. Any, if absent. */
+  delegates?: readonly string[] | null;
+  /** `ask`, if absent. */
+  permissions?: PermissionPolicy | null;
+  model?: string | null;
+  mode?: string | null;
+  /** The mode that takes the place of `mode` when the agent is read-only. */
+  readOnlyMode?: string | null;
+  /** Its conversations can be resumed on any machine, so its sessions need not stay on one. */
+  portable?: boolean;
+  mcpServers?: readonly McpServer[];
+  terminal?: TerminalRecipe | null;
+  /** The command that installs its programs, for the error that says that one is missing. */
+  install?: string | null;
+  /** Read only by the runtime. */
+  options?: unknown;
+}
+
+/** What becomes of an agent's requests for permission, from the narrowest to the widest. */
+export type PermissionPolicy =
+  | "deny" | "allow"
+  /** Each waits for someone to answer it. */
+  | "ask";
+
+/** An MCP server that an agent is given. It has a command or a URL. */
+export interface McpServer {
+  name: string;
+  command?: readonly string[];
+  /** Names of the agent's environment variables that the server needs. */
+  env?: readonly string[];
+  url?: string | null;
+}
+
+/** How the `pty` runtime drives an agent's terminal program. */
+export interface TerminalRecipe {
+  /** The agent's own command, if empty. */
+  command?: readonly string[];
+  /** Arguments that resume a conversation, with `{conversation}` in place of its id. */
+  resume?: readonly string[];
+  /** Arguments that choose a model, with `{model}` in place of its name. */
+  model?: readonly string[];
+  /** Arguments that keep it from writing. */
+  readOnly?: readonly string[];
+  /** Where acknowledgements and the ends of turns come from: `hooks`, if absent, or `codex`. */
+  evidence?: string | null;
+  /** What stands before the cursor when the program waits for a prompt and none is typed. */
+  prompt?: string | null;
+  /** For a program that hides its cursor: text that is on the screen only at such a time. */
+  placeholder?: string | null;
+}
+
+export interface AmendedEvent {
+  cwd: string;
+  agent: Required<Agent> | null;
+}
+
+export interface AcquiredEvent {
+  owner: Party;
+}
+
+/** Why an ownership is known to be over. */
+export type Evidence = "released" | "exit-observed" | "owner-dead" | "handed-off" | "forced";
+
+/** How an ownership ended. */
+export interface Release {
+  evidence: Evidence;
+  owner: Party;
+  /** The fence that the owner had. */
+  fence: number;
+  /** Who asked for the session, or forced it. */
+  by: Party | null;
+  interruptedTurn: number | null;
+  reason: string | null;
+}
+
+export interface HandoffEvent {
+  requester: Party;
+  /** `requested`, `refused` or `withdrawn`. */
+  step: string;
+  reason: string | null;
+}
+
+export interface CommandEvent {
+  command: number;
+  kind: string;
+  state: CommandState;
+  rejection: Refusal | null;
+}
+
+export interface TurnStartedEvent {
+  input: number;
+  parts: Part[];
+}
+
+export interface TextEvent {
+  delta: string;
+}
+
+export type PermissionState =
+  | "pending" | "allowed" | "denied"
+  /** Its deadline passed, or its turn ended. The agent is refused. */
+  | "unanswered";
+
+/** An agent's request to do something. */
+export interface Permission {
+  session: string;
+  /** The sequence number of the event that asked. */
+  id: number;
+  title: string;
+  /** As ACP names kinds of tool: `read`, `edit`, `execute`, `other` and so on. For a delegation tool, `tenure:` and its name. */
+  kind: string;
+  detail: unknown;
+  state: PermissionState;
+  deadlineMs: number;
+  /** Whether someone is known to be there to answer: a host that says so, or whoever chose `ask` outright. */
+  attended: boolean;
+  /** Who answered. Absent if the policy did. */
+  by: Party | null;
+}
+
+/** Something that a person should know, which is no error. */
+export interface NoticeEvent {
+  code: string;
+  message: string;
+}
+
+export interface TurnEndedEvent {
+  input: number;
+  outcome: Outcome;
+  reason: string | null;
+}
+
+export interface RunEvent {
+  run: string;
+  reason: string | null;
+  /** Background processes that ended with the run. */
+  ended: string[];
+}
+
+export interface SummaryEvent {
+  text: string;
+  /** It stands for the events up to this one. */
+  through: number;
+}
+
+export interface ChildEvent {
+  key: string;
+  child: string;
+  reason: string | null;
+}
+
+export interface OtherEvent {
+  kind: string;
+  data: unknown;
+}
+
+export interface Progress {
+  session: string;
+  stage: HandoffStage;
+  owner: Party;
+  /** Call again by this time. */
+  untilMs: number | null;
+}
+
+/** How far a takeover has come. */
+export type HandoffStage =
+  | "requested" | "received" | "saving"
+  /** The owner's turn or run is ending. */
+  | "draining"
+  /** The session has passed over, and an earlier run's processes are still ending. */
+  | "clearing";
+
+export interface Receipt {
+  session: string;
+  /** Numbers the session's commands from 1. */
+  id: number;
+  route: Route;
+  /** The key was known, and this is its first receipt. */
+  replayed: boolean;
+  rejection: Refusal | null;
+}
+
+/** What was in store for a command when it was accepted. */
+export type Route =
+  /** A live owner will take it. */
+  | "owned"
+  /** The session was about to park, and stays up. */
+  | "park-cancelled"
+  /** The session is parked, and a host will revive it. */
+  | "reviving"
+  /** The agent cannot take input for now; the run's `occupied` says why. */
+  | "occupied"
+  /** No host is there to run it. It waits. */
+  | "unattended"
+  /** It waits for a person; the session's `blocked` says why. */
+  | "blocked"
+  /** It was applied or rejected on the spot. */
+  | "resolved";
+
+export interface Refreshed {
+  replayed: boolean;
+  epoch: number;
+}
+
+/** What came of a command. */
+export interface Reply {
+  /** The input's id. */
+  input: number;
+  /** Absent for a command that starts no turn. */
+  turn: number | null;
+  /** How the turn ended. */
+  outcome: Outcome;
+  /** Why it did not complete. */
+  reason: string | null;
+  /** Whether the agent may never have had the input. `Session.resolve` settles that. */
+  uncertain: boolean;
+  /** The text that `Sent.next` had not already given. */
+  text: string;
+  /** Whether that text was cut at the `output_bytes` setting. */
+  truncated: boolean;
+}
+
+export interface Resolved {
+  replayed: boolean;
+  /** The new input, after `resend`. */
+  resent: number | null;
+}
+
+/** The project's sessions, oldest first. */
+export interface Sessions {
+  /** Those that can be read. */
+  sessions: SessionInfo[];
+  /** The ids of those whose records are damaged. */
+  damaged: string[];
+}
+
+export interface SessionInfo {
+  id: string;
+  name: string | null;
+  status: Status;
+  fence: number;
+  /** Absent if there is none, or it is dead. */
+  owner: Party | null;
+  /** Commands not yet started. */
+  pending: number;
+  parent: string | null;
+  /** Its delegation key, if it has a parent. */
+  key: string | null;
+  forkedFrom: string | null;
+  cwd: string;
+  agent: Required<Agent> | null;
+  metadata: unknown;
+  conversation: string | null;
+  /** The machine whose disk has its conversation or its directory. */
+  machine: string | null;
+  user: string;
+  createdMs: number;
+  /** The sequence number of its last event. */
+  head: number;
+  /** The running turn. */
+  turn: number | null;
+  /** How many turns have started. */
+  turns: number;
+  /** The oldest inputs that may or may not have reached the agent, 100 at most. */
+  uncertain: number[];
+  /** Why pending input cannot start. */
+  blocked: Refusal | null;
+  holds: number;
+  run: RunInfo | null;
+  handoff: HandoffStage | null;
+  lastRelease: Release | null;
+  /** Whether a descendant has a turn running or input waiting. */
+  childrenBusy: boolean;
+  /** Whether it or a descendant waits for a permission. */
+  asking: boolean;
+}
+
+export type Status =
+  | "running" | "idle"
+  /** No run. Work revives it. */
+  | "parked"
+  /** Final. Its history stays readable. */
+  | "killed";
+
+export interface RunInfo {
+  id: string;
+  /** The supervisor's pid. */
+  pid: number | null;
+  /** It takes no more input, and its processes have not been seen to end. */
+  ending: boolean;
+  /** Why it cannot take input for now. */
+  occupied: string | null;
+}
+
+/** Bookkeeping of the app's that failed when an earlier owner left. */
+export interface Settlement {
+  id: string;
+  reason: string;
+}
+
+/** An event for monitoring. It carries ids and codes, never content or paths. */
+export interface Telemetry {
+  name: string;
+  session: string | null;
+  parent: string | null;
+  code: string | null;
+}
+
+/** A child's working directory. */
+export interface Workspace {
+  session: string;
+  preparer: Preparer;
+  /** The directory that it is made from. */
+  source: string;
+  /** Absent until it has been made. */
+  path: string | null;
+}
+
+/** Who makes a child's working directory, and removes it afterwards. */
+export type Preparer = "worktree" | "app";
+
+export interface ChildQuery {
+  /** Every open child, if empty. */
+  keys?: readonly string[];
+  after?: string | null;
+  /** Include the text of results. */
+  text?: boolean;
+}
+
+export interface Commit {
+  /** A commit with a known id has no second effect. */
+  id: string;
+  events?: readonly AppEvent[];
+  /** Refuse the commit during a turn. */
+  noActiveTurn?: boolean;
+  /** Refuse the commit unless this is the last event. */
+  expectedHead?: number | null;
+  resolves?: CommandResolution | null;
+  /** Sessions to kill in the same transaction. */
+  kills?: readonly string[];
+}
+
+export interface AppEvent {
+  kind: string;
+  data: unknown;
+  /** Forks do not see it. */
+  notInherited?: boolean;
+}
+
+export interface CommandResolution {
+  command: number;
+  /** Why the command is rejected. It is applied, if absent. */
+  rejection?: string | null;
+}
+
+export type ForkPoint =
+  | "head"
+  /** Up to and including this event. */
+  | {
+    seq: number;
+  }
+  | {
+    beforeTurn: number;
+  };
+
+export interface Question {
+  title: string;
+  kind: string;
+  detail?: unknown;
+}
+
+export interface RefreshRequest {
+  /** Names this request. Repeat it to retry; use a new one for anything else. */
+  requestKey: string;
+  /** The child's delegation key. */
+  key: string;
+  /** The child's `epoch`, as last read. */
+  expectedEpoch: number;
+  /** Replaces the child's context. It goes with the child's next input. */
+  context?: string | null;
+  /** Replaces the child's focus. */
+  focus?: Focus | null;
+}
+
+export type Resolution =
+  | "drop"
+  /** The agent did get it. */
+  | "delivered"
+  /** Enqueue it anew, at the tail. */
+  | "resend";
+
+export interface SessionOptions {
+  /** Absolute, or relative to the host's directory. */
+  cwd?: string | null;
+  agent?: AgentChoice | null;
+  /** In place of the agent's own. `pty` goes on with the conversation in its terminal program. */
+  runtime?: string | null;
+  model?: string | null;
+  mode?: string | null;
+  permissions?: PermissionPolicy | null;
+  /** For good: nothing makes the session writable again. */
+  readOnly?: boolean;
+  metadata?: unknown;
+  /** A vendor conversation to import. A session that exists must already be in it. */
+  conversation?: string | null;
+  onFailure?: OnFailure | null;
+  /** Refuse `force`, because the agent cannot be ended from outside. */
+  forbidForce?: boolean;
+}
+
+export type AgentChoice = string | Agent;
+
+export type OnFailure =
+  /** Later input goes on. */
+  | "proceed"
+  /** Later input waits until someone resolves the input whose turn failed or was interrupted. */
+  | "hold";
+
+export type TakeoverMode = "stop-turn" | "after-turn";
+
+export interface ToolCallEvent {
+  id: string;
+  title: string;
+  status: string;
+  detail?: unknown;
+}
+
+export interface UsageEvent {
+  inputTokens?: number | null;
+  outputTokens?: number | null;
+}

@@ -1,0 +1,22 @@
+// Options that several objects take.
+import * as s from "./shape.js";
+
+export interface WaitOptions {
+  /** Cancels the call, which then rejects with the signal's reason. A cancelled wait consumes nothing. */
+  signal?: AbortSignal;
+}
+
+export interface KeyOptions {
+  /** The same key again gives the first receipt, and has no second effect. */
+  key?: string;
+}
+
+export interface EventOptions extends WaitOptions {
+  /** Start after this event: its `seq` in a session, or its `position` in the project. */
+  after?: number;
+  /** Wait for new events instead of ending at the last one. */
+  follow?: boolean;
+}
+
+export const keyOptions = s.record({ key: s.optional(s.text) });
+export const eventOptions = s.record({ after: s.optional(s.count), follow: s.optional(s.flag), signal: s.signal });

@@ -1,0 +1,249 @@
+import { Children } from "./children.js";
+import { type Content, parts } from "./content.js";
+import * as shapes from "./generated/shapes.js";
+import type {
+  Command,
+  CommandInfo,
+  Event,
+  ForkPoint,
+  Permission,
+  Receipt,
+  Resolution,
+  SessionInfo,
+} from "./generated/values.js";
+import { events, type Handle } from "./handle.js";
+import { type EventOptions, eventOptions, type KeyOptions, keyOptions, type WaitOptions } from "./options.js";
+import { decode } from "./realm.js";
+import { Sent } from "./sent.js";
+import * as s from "./shape.js";
+
+export interface SendOptions extends KeyOptions {
+  /** Stop the running turn and go next. */
+  interrupt?: boolean;
+  /** Stop this input's turn once it has run this long. */
+  turnTimeoutMs?: number;
+}
+
+export interface ForkOptions {
+  /** How much history it starts with. All of it, by default. */
+  at?: ForkPoint;
+}
+
+/** @internal */
+export interface Found {
+  id: string;
+  handle: number;
+}
+
+type Stored = { receipt: Receipt; handle: number };
+
+const sendOptions = s.record({
+  ...keyOptions.fields,
+  interrupt: s.optional(s.flag),
+  turn_timeout_ms: s.optional(s.duration),
+});
+const forkOptions = s.record({ at: s.optional(shapes.ForkPoint) });
+
+/** A session, which needs no ownership to send to or to read. */
+export class Session {
+  /** It is never reused. */
+  readonly id: string;
+  readonly #handle: Handle;
+  #children: Children | undefined;
+
+  /** @internal */
+  constructor(handle: Handle, id: string) {
+    this.id = id;
+    this.#handle = handle;
+  }
+
+  /** Its children. In a process that is inside a run, those of the run's own session. */
+  get children(): Children {
+    return (this.#children ??= new Children(this.#handle.make("session.children")));
+  }
+
+  /** How it stands now. */
+  async info(): Promise<SessionInfo> {
+    return this.#handle.call("session.info");
+  }
+
+  /** Waits until `wanted` holds of it. */
+  async waitUntil(wanted: (info: SessionInfo) => boolean, options: WaitOptions = {}): Promise<SessionInfo> {
+    return watch(this.#handle, s.callable(wanted, "wanted"), s.signalOf(options));
+  }
+
+  /** Stores an input for the session's owner to run. It is durable once this resolves. */
+  async send(input: Content, options: SendOptions = {}): Promise<Sent> {
+    const { key, interrupt, turn_timeout_ms } = sendOptions(options, "options");
+    const params = { input: { parts: parts(input), interrupt, timeout_ms: turn_timeout_ms }, key };
+    return new Sent(this.#handle, await this.#handle.call<Stored>("session.send", params));
+  }
+
+  /** Sends a command of the app's own kind, such as `compact`, for an app that owns the session to take. */
+  async request(kind: string, payload: unknown = null, options: KeyOptions = {}): Promise<Sent> {
+    const params = {
+      kind: s.text(kind, "kind"),
+      payload: s.json(payload, "payload"),
+      ...keyOptions(options, "options"),
+    };
+    return new Sent(this.#handle, await this.#handle.call<Stored>("session.request", params));
+  }
+
+  /** Follows an input that was sent earlier, by any host. */
+  sent(input: number): Sent {
+    return new Sent(this.#handle, this.#handle.now<Stored>("session.sent", { input: s.count(input, "input") }));
+  }
+
+  /** Stops this turn, or whichever is running. */
+  async stop(turn?: number): Promise<void> {
+    await this.#handle.call("session.stop", { turn: s.optional(s.count)(turn, "turn") });
+  }
+
+  /** Takes back an input that has not started. */
+  async withdraw(input: number): Promise<void> {
+    await this.#handle.call("session.withdraw", { input: s.count(input, "input") });
+  }
+
+  /** Where a command stands. */
+  async inspect(command: number): Promise<CommandInfo> {
+    return this.#handle.call("session.inspect", { command: s.count(command, "command") });
+  }
+
+  /** A command as it was sent, whatever became of it. */
+  async content(command: number): Promise<Command> {
+    return this.#handle.call("session.content", { command: s.count(command, "command") });
+  }
+
+  /** Settles an uncertain input, or one that holds the inbox up. `resend` gives the new input's id. */
+  async resolve(input: number, resolution: Resolution): Promise<number | null> {
+    const params = { input: s.count(input, "input"), resolution: shapes.Resolution(resolution, "resolution") };
+    return this.#handle.call("session.resolve", params);
+  }
+
+  /** The requests for permission that wait for an answer in it and its descendants, 256 at most. */
+  async permissions(): Promise<Permission[]> {
+    return this.#handle.call("session.permissions");
+  }
+
+  /** Each of those requests once: the ones that wait now, and then new ones as they come. */
+  followPermissions(options: WaitOptions = {}): AsyncIterableIterator<Permission> {
+    return newPermissions(this.#handle, s.signalOf(options));
+  }
+
+  /** Allows or denies a request, whichever descendant made it. A number is the id of one of the session's own. */
+  async answer(request: Pick<Permission, "session" | "id"> | number, allow: boolean): Promise<Permission> {
+    return answer(
+      this.#handle,
+      typeof request === "number" ? { session: this.id, id: s.count(request, "request") } : request,
+      allow,
+    );
+  }
+
+  /** Its events, in order. */
+  events(options: EventOptions = {}): AsyncIterableIterator<Event> {
+    const { after = 0, follow = false, signal } = eventOptions(options, "options");
+    return events(this.#handle.make("session.events", { after, follow }), signal);
+  }
+
+  /** What an agent needs of it: the latest summary, and the conversation since. */
+  context(options: WaitOptions = {}): AsyncIterableIterator<Event> {
+    const signal = s.signalOf(options);
+    return events(this.#handle.make("session.context"), signal);
+  }
+
+  /** A new session that starts with this one's history. It copies nothing. */
+  async fork(name?: string | null, options: ForkOptions = {}): Promise<Session> {
+    const params = { name: s.optional(s.text)(name, "name"), at: forkOptions(options, "options").at ?? "head" };
+    const { handle, id } = await this.#handle.call<Found>("session.fork", params);
+    return new Session(this.#handle.sibling(handle), id);
+  }
+
+  /** Replaces the app's metadata, which is any JSON. */
+  async setMetadata(metadata: unknown): Promise<void> {
+    await this.#handle.call("session.set_metadata", { metadata: s.json(metadata, "metadata") });
+  }
+
+  /** Keeps the session up, whichever host runs it. Holding the same id twice is one hold. */
+  async hold(id: string): Promise<Hold> {
+    return new Hold(this.#handle.sibling(await this.#handle.call<number>("session.hold", { id: s.text(id, "id") })));
+  }
+
+  /** Has an idle session's run end after the `park_window_ms` setting, unless work or a hold comes first. */
+  async park(): Promise<void> {
+    await this.#handle.call("session.park");
+  }
+
+  /** Ends the session for good. Its history stays readable. */
+  async kill(): Promise<void> {
+    await this.#handle.call("session.kill");
+  }
+
+  /** Kills it and its descendants, and frees its name. `Tenure.gc` then frees its records. */
+  async delete(): Promise<void> {
+    await this.#handle.call("session.delete");
+  }
+
+  /** A capability that speaks for this session in delegation. A session keeps its latest 64. */
+  async mint(): Promise<string> {
+    return this.#handle.call("session.mint");
+  }
+}
+
+/** A claim that a session should stay up. */
+export class Hold implements AsyncDisposable {
+  readonly #handle: Handle;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    this.#handle = handle;
+    handle.host.keep(handle);
+  }
+
+  /** Ends the hold. */
+  close(): Promise<void> {
+    return Promise.resolve(this.#handle.drop());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}
+
+/** @internal */
+export async function watch(
+  session: Handle,
+  wanted: (info: SessionInfo) => unknown,
+  signal?: AbortSignal,
+): Promise<SessionInfo> {
+  for (let seen = "null"; ;) {
+    const answer = await session.raw("session.changed", `{"of":${session.id},"unless":${seen}}`, signal);
+    const info = decode<SessionInfo>(answer);
+    if (await wanted(info)) return info;
+    // It goes back as text, because a number in the metadata may not survive JavaScript, and would look like a change.
+    seen = answer.slice('{"value":'.length, -1);
+  }
+}
+
+async function* newPermissions(session: Handle, signal?: AbortSignal): AsyncIterableIterator<Permission> {
+  for (let known: [string, number][] = []; ;) {
+    const pending = await session.call<Permission[]>("session.new_permissions", { known }, signal);
+    const fresh = pending.filter(
+      (asked) => !known.some(([session, id]) => session === asked.session && id === asked.id),
+    );
+    known = pending.map((asked) => [asked.session, asked.id]);
+    yield* fresh;
+  }
+}
+
+/** @internal */
+export async function answer({ host }: Handle, request: unknown, allow: unknown): Promise<Permission> {
+  const { session, id } = s.object(request, "request");
+  const params = { request: s.count(id, "request.id"), allow: s.flag(allow, "allow") };
+  const found = await host.handle.call<Found>("tenure.get", { session: s.text(session, "request.session") });
+  const asker = host.handle.sibling(found.handle);
+  try {
+    return await asker.call("session.answer", params);
+  } finally {
+    asker.drop();
+  }
+}

@@ -1,0 +1,229 @@
+import { Children } from "./children.js";
+import { acquire, type OwnOptions } from "./claim.js";
+import { type Content, parts } from "./content.js";
+import { ignore, nullIfClosed } from "./error.js";
+import * as shapes from "./generated/shapes.js";
+import type {
+  Agent,
+  DelegateRequest,
+  Event,
+  Focus,
+  Party,
+  Permission,
+  SessionInfo,
+  SessionOptions,
+  Sessions,
+  Telemetry,
+} from "./generated/values.js";
+import { events, type Handle, type Host, stream } from "./handle.js";
+import { Held } from "./held.js";
+import { type EventOptions, eventOptions, type KeyOptions, keyOptions, type WaitOptions } from "./options.js";
+import { Owner } from "./owner.js";
+import { answer, type Found, Session } from "./session.js";
+import * as s from "./shape.js";
+
+export interface GcOptions extends WaitOptions {
+  /** First delete the sessions that were killed at least this long ago. */
+  killedForMs?: number;
+}
+
+/** @internal */
+export interface Facts {
+  handle: number;
+  party: Party;
+  project: string;
+  store: string;
+  capability: string | null;
+}
+
+const gcOptions = s.record({ killed_for_ms: s.optional(s.duration), signal: s.signal });
+
+/** One open instance: a host. If the process ends without `close`, other hosts see it as having died. */
+export class Tenure implements AsyncDisposable {
+  /** This host, as others see it. */
+  readonly party: Party;
+  readonly project: string;
+  /** The store's folder, or its URL without the password. */
+  readonly store: string;
+  readonly #capability: string | null;
+  readonly #handle: Handle;
+  #closing: Promise<void> | undefined;
+
+  /** @internal */
+  constructor(host: Host, facts: Facts) {
+    this.party = facts.party;
+    this.project = facts.project;
+    this.store = facts.store;
+    this.#capability = facts.capability;
+    this.#handle = host.handle;
+  }
+
+  /** The capability of the run that this process is inside, if that run belongs to this store. */
+  get capability(): string | null {
+    return this.#capability;
+  }
+
+  /** Owns a session, making it if it is missing. The app does its work, and takes its input if it wants that. */
+  async own(name: string, options: OwnOptions = {}): Promise<Owner> {
+    const grant = await acquire(this.#handle.host, "tenure.own", name, options);
+    return new Owner(this.#handle.sibling(grant.handle), grant);
+  }
+
+  /** Owns and holds a session, making it if it is missing. Tenure runs its agent. */
+  async session(name: string, options: OwnOptions = {}): Promise<Held> {
+    const grant = await acquire(this.#handle.host, "tenure.session", name, options);
+    return new Held(this.#handle.sibling(grant.handle), grant);
+  }
+
+  /** Makes a session without owning it. Making a name again with the same options gives the same session. */
+  async create(name?: string | null, options: SessionOptions = {}): Promise<Session> {
+    return this.#find("tenure.create", {
+      name: s.optional(s.text)(name, "name"),
+      options: shapes.SessionOptions(options, "options"),
+    });
+  }
+
+  /** The session with this name or id. */
+  async get(session: string): Promise<Session> {
+    return this.#find("tenure.get", { session: s.text(session, "session") });
+  }
+
+  /** How the session with this name or id stands. */
+  async show(session: string): Promise<SessionInfo> {
+    return this.#handle.call("tenure.show", { session: s.text(session, "session") });
+  }
+
+  /** Every session of the project, oldest first. */
+  async list(): Promise<Sessions> {
+    return this.#handle.call("tenure.list");
+  }
+
+  /** From now until it closes, this host runs any session of the project that has work and no owner. */
+  async serve(): Promise<void> {
+    await this.#handle.call("tenure.serve");
+    this.#handle.host.keep(this.#handle);
+  }
+
+  /** Whether an agent that this host runs has a turn running, or input waiting. Closing now would interrupt it. */
+  async hasWork(): Promise<boolean> {
+    return this.#handle.call("tenure.has_work");
+  }
+
+  /** Waits until `hasWork` is false. */
+  async drain(options: WaitOptions = {}): Promise<void> {
+    await this.#handle.call("tenure.drain", {}, s.signalOf(options));
+  }
+
+  /** The project's events, in order. */
+  events(options: EventOptions = {}): AsyncIterableIterator<Event> {
+    const { after = 0, follow = false, signal } = eventOptions(options, "options");
+    return events(this.#handle.make("tenure.events", { after, follow }), signal);
+  }
+
+  /** This host's telemetry from now until it closes: ids and codes, never content. A slow reader misses some. */
+  telemetry(options: WaitOptions = {}): AsyncIterableIterator<Telemetry> {
+    const signal = s.signalOf(options);
+    const handle = this.#handle.make("tenure.telemetry");
+    return stream(handle, () => handle.call<Telemetry | null>("telemetry.next", {}, signal).catch(nullIfClosed));
+  }
+
+  /** Kills all of these sessions, or none. */
+  async kill(sessions: readonly string[]): Promise<void> {
+    await this.#handle.call("tenure.kill", { sessions: s.texts(sessions, "sessions") });
+  }
+
+  /** Frees the disk space of deleted sessions, and gives their number. */
+  async gc(options: GcOptions = {}): Promise<number> {
+    const { killed_for_ms, signal } = gcOptions(options, "options");
+    return this.#handle.call("tenure.gc", { killed_for_ms }, signal);
+  }
+
+  /** The children of the session that a capability speaks for. */
+  children(capability: string): Children {
+    return new Children(this.#handle.make("tenure.children", { capability: s.text(capability, "capability") }));
+  }
+
+  /** Checks an input and its key as sending them would, and stores nothing. The session need not exist yet. */
+  async checkInput(session: string, input: Content, options: KeyOptions = {}): Promise<void> {
+    const params = {
+      session: s.text(session, "session"),
+      input: { parts: parts(input) },
+      ...keyOptions(options, "options"),
+    };
+    await this.#handle.call("tenure.check_input", params);
+  }
+
+  /** Reads a delegation request as the command and the MCP tools take it, naming every field that is wrong. */
+  async parseRequest(json: string): Promise<DelegateRequest> {
+    return this.#handle.call("tenure.parse_request", { json: s.text(json, "json") });
+  }
+
+  /** Makes this the current version of a focus. Children that have another are then stale. */
+  async publishFocus(focus: Focus): Promise<void> {
+    await this.#handle.call("tenure.publish_focus", { focus: shapes.Focus(focus, "focus") });
+  }
+
+  /** The requests for permission that wait for an answer anywhere in the project, 256 at most. */
+  async permissions(): Promise<Permission[]> {
+    return this.#handle.call("tenure.permissions");
+  }
+
+  /** Allows or denies one of those requests. */
+  async answer(request: Pick<Permission, "session" | "id">, allow: boolean): Promise<Permission> {
+    return answer(this.#handle, request, allow);
+  }
+
+  /** The recipes that a name can choose: the configured ones, and then those that are built in. */
+  async recipes(): Promise<Required<Agent>[]> {
+    return this.#handle.call("tenure.recipes");
+  }
+
+  /** The value of a setting on this host, or `null` if there is no such setting. */
+  setting(name: string): number | null {
+    return this.#handle.now("tenure.setting", { name: s.text(name, "name") });
+  }
+
+  /** Copies every project of the store, as of one moment, to a new file. This host's other calls wait meanwhile. */
+  async backup(file: string): Promise<void> {
+    await this.#handle.call("tenure.backup", { file: s.text(file, "file") });
+  }
+
+  /** Loads a backup into a store that has not used its projects. Unresolved input becomes uncertain. */
+  async restore(file: string): Promise<void> {
+    await this.#handle.call("tenure.restore", { file: s.text(file, "file") });
+  }
+
+  /** Closes this project to all writes, and copies it to a new file for `import`. No host may be using it. */
+  async export(file: string): Promise<void> {
+    await this.#handle.call("tenure.export", { file: s.text(file, "file") });
+  }
+
+  /** Opens an exported project to writes again. Its file must then never be imported, or input would run twice. */
+  async cancelExport(): Promise<void> {
+    await this.#handle.call("tenure.cancel_export");
+  }
+
+  /** Loads an exported project as this host's project, which must be unused. Pending input stays pending. */
+  async import(file: string): Promise<void> {
+    await this.#handle.call("tenure.import", { file: s.text(file, "file") });
+  }
+
+  /** Waits until this host is closed, or has lost its lease on a shared store. To go on after that, open another. */
+  async ended(options: WaitOptions = {}): Promise<void> {
+    await this.#handle.call("tenure.ended", {}, s.signalOf(options)).catch(nullIfClosed);
+  }
+
+  /** Ends this host's turns and runs, releases its sessions, and closes the store. The sessions stay revivable. */
+  close(): Promise<void> {
+    return this.#closing?.catch(ignore) ?? (this.#closing = this.#handle.host.close());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #find(method: string, params: object): Promise<Session> {
+    const { handle, id } = await this.#handle.call<Found>(method, params);
+    return new Session(this.#handle.sibling(handle), id);
+  }
+}

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, test } from "./support.mjs";
+
+const example = (name) => [process.execPath, join(ROOT, "bindings-node/examples", name)];
+
+test("the guide's snippets compile and run", async (world) => {
+  const guide = readFileSync(join(ROOT, "docs/node.md"), "utf8");
+  const files = [...guide.matchAll(/```ts\n(.*?)```/gs)].map(([, code], index) =>
+    world.write(`snippet-${index}.mts`, code),
+  );
+  const required = world.write(
+    "required.cts",
+    `import tenure = require("tenure");
+    // @ts-expect-error The option is misspelled.
+    void tenure.open({ app: "a" }).then((host) => host.own("s", { read_only: true }));`,
+  );
+  const flags = [
+    "--strict",
+    "--target",
+    "es2022",
+    "--module",
+    "node16",
+    "--typeRoots",
+    join(ROOT, "node_modules/@types"),
+    "--types",
+    "node",
+  ];
+  await world
+    .start([process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...flags, ...files, required])
+    .output();
+  const outputs = [];
+  for (const file of files) outputs.push(await world.start([process.execPath, file.replace(/mts$/, "mjs")]).output());
+  assert.deepEqual(outputs, [
+    "Fix the bug\ncompleted",
+    "completed\nsaved",
+    "edited",
+    "TimeoutError\nsession_busy takeover first",
+  ]);
+});
+
+test("the chat yields to a second one, which goes on with its history", async (world) => {
+  const first = world.start(example("chat.mjs"));
+  first.stdin.write("hello\n");
+  assert.deepEqual([await first.line(), await first.line()], ["Ready, with 0 earlier messages.", "1. You said: hello"]);
+  const second = world.start(example("chat.mjs"));
+  second.stdin.end("again\n");
+  assert.match(await first.output(), /^Taken over by process \d+\.$/);
+  assert.equal(await second.output(), "Ready, with 1 earlier messages.\n2. You said: again");
+});
+
+test("the parent fans out and gathers, each time that it is run", async (world) => {
+  for (let round = 0; round < 2; round++) {
+    assert.equal(
+      await world.start(example("fan-out.mjs")).output(),
+      "Add tests: done\nUpdate docs: done\nWrite the changelog: done",
+    );
+  }
+});

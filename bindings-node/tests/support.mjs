@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test as plain } from "node:test";
+import { fileURLToPath } from "node:url";
+import { command, open } from "tenure";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** A test with a folder and a store of its own. Whatever it opens or starts ends with it. */
+export const test = (name, body, options = {}) =>
+  plain(name, { timeout: 120_000, ...options }, (t) => body(new World(t)));
+
+class World {
+  #endings = [];
+  #scripts = 0;
+
+  constructor(t) {
+    this.folder = realpathSync(mkdtempSync(join(tmpdir(), "tenure-node-")));
+    this.store = this.path("store");
+    this.env = { PATH: process.env.PATH, HOME: this.folder, TENURE_STORE: this.store, TENURE_PROJECT: "test" };
+    mkdirSync(this.path("node_modules"));
+    symlinkSync(ROOT, this.path("node_modules/tenure"));
+    t.after(async () => {
+      await Promise.allSettled(this.#endings.map((end) => end()));
+      rmSync(this.folder, { recursive: true, force: true });
+    });
+  }
+
+  path = (name) => join(this.folder, name);
+
+  write(name, text, options) {
+    writeFileSync(this.path(name), text, options);
+    return this.path(name);
+  }
+
+  async open(options = {}) {
+    const tenure = await open({ app: "test", store: this.store, project: "test", config: false, ...options });
+    this.#endings.push(() => tenure.close());
+    return tenure;
+  }
+
+  start([program, ...args], options = {}) {
+    const child = spawn(program, args, { cwd: this.folder, env: this.env, ...options });
+    const [closed, lines] = [once(child, "close"), createInterface({ input: child.stdout })[Symbol.asyncIterator]()];
+    let errors = "";
+    child.stderr.on("data", (text) => (errors += text));
+    const kill = (signal = "SIGKILL") => (child.kill(signal), closed);
+    this.#endings.push(kill);
+    return {
+      stdin: child.stdin,
+      kill,
+      line: async () => (await lines.next()).value ?? assert.fail(`it ended early: ${errors}`),
+      /** The rest of its output, once it has exited with this status. */
+      async output(status = 0) {
+        const rest = (await collect(lines)).join("\n");
+        assert.deepEqual(await closed, [status, null], `${rest}\n${errors}`);
+        return rest;
+      },
+    };
+  }
+
+  /** Starts a module that has `open` in scope. */
+  script(source, flags = []) {
+    const file = this.write(`script-${++this.#scripts}.mjs`, `import { open } from "tenure";\n${source}`);
+    return this.start([process.execPath, ...flags, file]);
+  }
+
+  cli = (...args) => this.start([...command, ...args]);
+}
+
+export async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+export async function find(items, wanted = () => true) {
+  for await (const item of items) if (wanted(item)) return item;
+  assert.fail("it never came");
+}
+
+export const refused = (call, code) => assert.rejects(call, { name: "TenureError", code });
+export const reply = async (session, ...input) => (await session.send(...input)).wait();
+export const echo = (turn) => turn.text.toUpperCase();
+
+export function gate() {
+  let open;
+  return Object.assign(new Promise((resolve) => (open = resolve)), { open });
+}
+
+export const scripted = (name, ...args) => [process.execPath, join(ROOT, "tests/runtimes", name), ...args];
