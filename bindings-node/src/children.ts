@@ -12,6 +12,7 @@ import type {
 } from "./generated/values.js";
 import type { Handle } from "./handle.js";
 import type { WaitOptions } from "./options.js";
+import { decode } from "./realm.js";
 import * as s from "./shape.js";
 
 export interface ChildWaitOptions extends WaitOptions {
@@ -75,6 +76,22 @@ export class Children {
   async wait(keys: readonly string[] = [], options: ChildWaitOptions = {}): Promise<ChildPage> {
     const { timeout_ms, signal } = waitOptions(options, "options");
     return this.#handle.call("children.wait", { keys: s.texts(keys, "keys"), timeout_ms }, signal);
+  }
+
+  /** Waits until `wanted` holds of a page. It is called on each change. */
+  async waitUntil(
+    query: ChildQuery,
+    wanted: (page: ChildPage) => boolean,
+    options: WaitOptions = {},
+  ): Promise<ChildPage> {
+    const [asked, holds, signal] = [shapes.ChildQuery(query, "query"), s.callable(wanted, "wanted"), s.signalOf(options)];
+    for (let seen = "null"; ; ) {
+      const params = `{"of":${this.#handle.id},"query":${JSON.stringify(asked)},"unless":${seen}}`;
+      const answer = await this.#handle.raw("children.changed", params, signal);
+      const page = decode<ChildPage>(answer);
+      if (await holds(page)) return page;
+      seen = answer.slice('{"value":'.length, -1);
+    }
   }
 
   /** Gives a child more input. */

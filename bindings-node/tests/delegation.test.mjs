@@ -74,3 +74,17 @@ test("prepare gives a child its directory, and cleans up after it", async (world
   await children.release(["a"], { requestKey: "x" });
   assert.equal(await cleaned, world.path(results[0].session));
 });
+
+test("a parent waits for whichever child finishes first", async (world) => {
+  const owner = await (await world.open({ agents: { echo, stays: (turn) => turn.stopping() } })).own("s");
+  const tasks = [
+    { key: "quick", task: "x", agent: "echo" },
+    { key: "slow", task: "y", agent: "stays" },
+  ];
+  await owner.children.delegate(tasks, { requestKey: "r" });
+  const page = await owner.children.waitUntil({}, ({ children }) => children.some(({ settled }) => settled));
+  assert.deepEqual(
+    page.children.map(({ settled }) => settled),
+    [true, false],
+  );
+});

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
 #: Longer than any process lives, and short enough for every clock.
@@ -156,3 +157,9 @@ def request_key(input: int, tasks: list[dict[str, Any]]) -> str:
     except (TypeError, ValueError, RecursionError):
         items = []  # The call that the key is for refuses the tasks, and names the field.
     return f"input-{input}-{hashlib.sha256(''.join(items).encode()).hexdigest()[:32]}"
+
+
+def countdown(timeout: float | None) -> Callable[[], float | None]:
+    """Gives what is left of a timeout, for a wait that takes several calls."""
+    started, patience = time.monotonic(), seconds("timeout", timeout)
+    return lambda: None if patience is None else max(0, started + patience - time.monotonic())

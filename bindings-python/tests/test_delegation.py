@@ -30,6 +30,7 @@ def test_children_are_sent_to_refreshed_and_released(host):
     children.delegate([{"key": "a", "task": "x", "focus": FOCUS, "timeout": 60}], request_key="r1", agent="echo").wait()
     assert telemetry.next().name
     children.send("a", "more", request_key="r2")
+    assert children.wait_until(lambda page: page.children[0].latest, timeout=60).settled
     assert children.wait(["a"]).children[0].latest.text == "MORE"
     host.publish_focus({**FOCUS, "version": 2, "digest": "d2"})
     child = children.list().children[0]

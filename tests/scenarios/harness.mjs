@@ -6,7 +6,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
+import { cluster } from "../postgres/cluster.mjs";
 
 export const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -19,7 +21,11 @@ export const DRIVERS = {
 /** Each kind of store: a function from a test and its empty folder to a new store's `TENURE_STORE`. */
 export const STORES = {
   sqlite: (t, folder) => join(folder, "store"),
+  postgresql: async () => (await (server ??= cluster())).database(),
 };
+
+let server;
+after(async () => (await server)?.stop());
 
 /** Makes a store for one test, and gives a function that starts a driver on it. */
 export async function stage(t, kind) {
@@ -35,6 +41,7 @@ export async function stage(t, kind) {
     TENURE_STORE: await STORES[kind](t, folder),
     TENURE_PROJECT: "test",
     TENURE_CONFIG: config,
+    XDG_STATE_HOME: folder,
   };
   return (language) => running[running.push(start(language, env)) - 1];
 }

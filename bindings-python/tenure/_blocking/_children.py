@@ -10,7 +10,7 @@ from ._io import call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from .. import inputs, types
     from .._host import Handle
@@ -46,6 +46,17 @@ class Children:
         """Waits for these children, or all, and gives their results. If time runs out, the page is not `settled`."""
         timeout_ms = arguments.millis("timeout", timeout)
         return tenure.types.ChildPage(call(self._handle, "children.wait", keys=keys, timeout_ms=timeout_ms))
+
+    def wait_until(
+        self, wanted: Callable[[ChildPage], object], keys: Sequence[str] = (), timeout: float | None = None
+    ) -> ChildPage:
+        """Waits until `wanted` holds of these children, or of all. It is called on each change."""
+        arguments.function("wanted", wanted)
+        left, query = arguments.countdown(timeout), {"keys": keys}
+        data = call(self._handle, "children.changed", query=query)
+        while not wanted(page := tenure.types.ChildPage(data)):
+            data = call(self._handle, "children.changed", left(), query=query, unless=data)
+        return page
 
     def send(self, key: str, text: str, *, request_key: str) -> Receipt:
         """Gives a child more input."""

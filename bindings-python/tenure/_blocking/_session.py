@@ -3,8 +3,6 @@
 
 from __future__ import annotations
 
-import time
-
 import tenure
 
 from .. import _arguments as arguments
@@ -41,7 +39,7 @@ class Session:
     def wait_until(self, wanted: Callable[[SessionInfo], object], timeout: float | None = None) -> SessionInfo:
         """Waits until `wanted` holds of it. `wanted` is called on each change."""
         arguments.function("wanted", wanted)
-        left, data = _countdown(timeout), call(self._handle, "session.changed")
+        left, data = arguments.countdown(timeout), call(self._handle, "session.changed")
         while not wanted(info := tenure.types.SessionInfo(data)):
             data = call(self._handle, "session.changed", left(), unless=data)
         return info
@@ -191,8 +189,3 @@ def answer(host: Handle, request: Permission | PermissionEvent, allow: bool) -> 
     if not isinstance(request, tenure.types.Permission | tenure.types.PermissionEvent):
         raise arguments.wrong("request", "a Permission", request)
     return Session(host, call(host, "tenure.get", session=request.session)).answer(request.id, allow)
-
-
-def _countdown(timeout: float | None) -> Callable[[], float | None]:
-    started, patience = time.monotonic(), arguments.seconds("timeout", timeout)
-    return lambda: None if patience is None else max(0, started + patience - time.monotonic())

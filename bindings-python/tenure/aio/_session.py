@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 import tenure
 
 from .. import _arguments as arguments
@@ -40,7 +38,7 @@ class Session:
     async def wait_until(self, wanted: Callable[[SessionInfo], object], timeout: float | None = None) -> SessionInfo:
         """Waits until `wanted` holds of it. `wanted` is called on each change."""
         arguments.function("wanted", wanted)
-        left, data = _countdown(timeout), await call(self._handle, "session.changed")
+        left, data = arguments.countdown(timeout), await call(self._handle, "session.changed")
         while not wanted(info := tenure.types.SessionInfo(data)):
             data = await call(self._handle, "session.changed", left(), unless=data)
         return info
@@ -191,8 +189,3 @@ async def answer(host: Handle, request: Permission | PermissionEvent, allow: boo
     if not isinstance(request, tenure.types.Permission | tenure.types.PermissionEvent):
         raise arguments.wrong("request", "a Permission", request)
     return await Session(host, await call(host, "tenure.get", session=request.session)).answer(request.id, allow)
-
-
-def _countdown(timeout: float | None) -> Callable[[], float | None]:
-    started, patience = time.monotonic(), arguments.seconds("timeout", timeout)
-    return lambda: None if patience is None else max(0, started + patience - time.monotonic())

@@ -37,7 +37,7 @@ impl From<Error> for Failure {
 pub type Answer = Result<Value, Failure>;
 type Work = Pin<Box<dyn Future<Output = Answer> + Send>>;
 
-/// The hosts of one interpreter or one worker. Dropping it ends them, as if they had died.
+/// The hosts of one interpreter or one worker. Dropping it drops their handles, and so ends them.
 pub struct Realm {
     handles: Arc<Handles>,
     /// Absent only while it is dropped.

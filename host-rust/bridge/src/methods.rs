@@ -223,6 +223,8 @@ methods! {
         "children.serve"(keys: Vec<String>) => children.serve(keys).await?;
         "children.list"(query: ChildQuery) => children.list(query).await?;
         "children.wait"(keys: Vec<String>, timeout_ms: Option<u64>) => children.wait(keys, timeout_ms.map_or(Duration::MAX, Duration::from_millis)).await?;
+        // Waits until the page is not `unless`, and gives it.
+        "children.changed"(query: ChildQuery, unless: Option<ChildPage>) => children.wait_until(query, |page| unless.as_ref() != Some(page)).await?;
         "children.send"(request: SendRequest) => children.send(request).await?;
         "children.resolve"(request: ResolveRequest) => children.resolve(request).await?;
         "children.refresh"(request: RefreshRequest) => children.refresh(request).await?;

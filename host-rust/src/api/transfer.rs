@@ -94,7 +94,8 @@ fn write(store: &mut Batcher, path: &Path, sealed: Option<String>) -> Result<()>
         put(Line::End { records })?;
         Ok(file.flush()?)
     };
-    let written = os::create_whole(path, |draft| fill(draft).map_err(io::Error::other));
+    let written =
+        std::path::absolute(path).and_then(|path| os::create_new(&path, |draft| fill(draft).map_err(io::Error::other)));
     written.map_err(|error| error.downcast().unwrap_or_else(|error| refusal(path, error)))
 }
 

@@ -31,6 +31,12 @@ pub fn create_whole(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> 
     if path.exists() {
         return Ok(());
     }
+    create_new(path, fill)
+        .or_else(|error| if error.kind() == io::ErrorKind::AlreadyExists { Ok(()) } else { Err(error) })
+}
+
+/// As [`create_whole`], and it is an error if the file exists.
+pub fn create_new(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
     let draft = path
         .with_extension(format!("{:016x}.new", getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?));
     // Closed at once: closing it later would drop the POSIX locks of whoever had opened the finished file.
@@ -41,10 +47,8 @@ pub fn create_whole(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> 
         renamed => Ok(renamed?),
     });
     let _ = fs::remove_file(&draft);
-    match placed {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => File::open(path.parent().unwrap_or(path))?.sync_all(),
-    }
+    // Also when another has just made the file, because this caller may be the first to rely on it.
+    File::open(path.parent().unwrap_or(path))?.sync_all().and(placed)
 }
 
 /// The kind of network or VM-shared file system that `path` is on, where locks and shared memory cannot be trusted.

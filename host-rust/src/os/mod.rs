@@ -10,7 +10,8 @@ mod terminal;
 
 pub use deadline::{Deadline, uptime_ms};
 pub use files::{
-    create_private_folder, create_whole, is_private, machine, private_local_folder, remote_file_system, user,
+    create_new, create_private_folder, create_whole, is_private, machine, private_local_folder, remote_file_system,
+    user,
 };
 pub use fork::{guard_forks, no_fork};
 pub use lock::{LockFile, Mode, Unforked};
