@@ -31,7 +31,8 @@ export async function cluster({ settings = {}, within = [] } = {}) {
   const programs = (await run(SERVER)).stdout.trim();
   const [folder, port] = [mkdtempSync(join(tmpdir(), "tenure-postgres-")), await freePort()];
   chmodSync(folder, 0o755);
-  const options = Object.entries(settings).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+  // The kernel outlives every crash here, so nothing needs to reach the disk.
+  const options = Object.entries({ fsync: "off", ...settings }).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
   const url = (name) => `postgres://tenure:${PASSWORD}@127.0.0.1:${port}/${name}`;
   const psql = (database) => [...within, join(programs, "psql"), "-XqAt", "-v", "ON_ERROR_STOP=1", database];
   let [server, exited, log, databases] = [undefined, undefined, "", 0];
