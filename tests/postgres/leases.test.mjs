@@ -94,7 +94,7 @@ test("what a killed supervisor left behind is not joined by a new run on the sam
   try {
     await a.serve();
     await a.send("s", "next");
-    await until(async () => world.inputs().includes("next") || /"lost"/.test(JSON.stringify(await a.show("s"))));
+    await until(async () => world.inputs().includes("next") || (await a.show("s")).blocked?.code === "run_unconfirmed");
     assert.deepEqual(world.notes("overlap"), []);
   } finally {
     world.letGo("over");
