@@ -11,11 +11,6 @@ use crate::{agent, delegation, inbox, ledger};
 
 const PAGE: u32 = 256;
 const SESSIONS_PER_STEP: u32 = 16;
-/// A lost history may itself have begun with a restore of the same backup, so new fences start from the time. No
-/// session's fence rises this fast, and the result stays exact in JavaScript for two centuries.
-const FENCES_PER_MS: u64 = 1024;
-/// In case the clock is wrong.
-const LEAST_LEAP: u64 = 1 << 32;
 
 pub fn format(_: &mut Tx) -> Result<u32> {
     Ok(store::FORMAT)
@@ -90,7 +85,7 @@ fn bring_back(tx: &mut Tx, id: &str, was_sealed: bool) -> Result<()> {
     let (mut session, reason) =
         (before.clone(), if was_sealed { "the project was moved" } else { "it was restored from a backup" });
     fence::release(tx, &mut session, Evidence::Forced, Some(tx.context.party.clone()), Some(reason.into()))?;
-    fence::leap(&mut session, LEAST_LEAP, tx.now.saturating_mul(FENCES_PER_MS));
+    fence::leap(tx, &mut session)?;
     (session.run, session.holds) = (None, Vec::new());
     let recipe = session::recipe(tx, id)?;
     session.taker = agent::placement::taker(tx.context.shared, &recipe);

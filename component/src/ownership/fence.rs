@@ -20,8 +20,19 @@ pub fn check(tx: &Tx, session: &Session, fence: u64) -> Result<()> {
 }
 
 /// Moves a free session's fence past any that a history which this store lacks may have issued.
-pub fn leap(session: &mut Session, by: u64, at_least_to: u64) {
-    session.fence = session.fence.saturating_add(by).max(at_least_to);
+///
+/// That history may itself have begun with a restore of the same backup, so the new fence comes from the time alone.
+pub fn leap(tx: &Tx, session: &mut Session) -> Result<()> {
+    /// No fence rises this fast, and the result stays exact in JavaScript for two centuries.
+    const FENCES_PER_MS: u64 = 1024;
+    let next = tx.now.saturating_mul(FENCES_PER_MS);
+    if next <= session.fence {
+        return Err(
+            Code::InvalidRequest.at("file", "is from a time that this machine's clock has not reached; set the clock")
+        );
+    }
+    session.fence = next;
+    Ok(())
 }
 
 pub fn grant(

@@ -36,7 +36,10 @@ pub fn detach(session: &mut Session, reason: &str) {
 }
 
 /// Detaches the run, and accepts its end without proof if none can be had.
-pub fn force(tx: &Tx, session: &mut Session, reason: &str) {
+pub fn force(tx: &mut Tx, session: &mut Session, reason: &str) {
+    if let Some(run) = session.run.as_ref().filter(|run| is_lost_elsewhere(tx, run)) {
+        tx.request(intent::stop(session, run));
+    }
     if let Some(run) = &mut session.run {
         if is_lost_elsewhere(tx, run) {
             run.tree = None;
@@ -64,8 +67,10 @@ fn is_lost_elsewhere(tx: &Tx, run: &Run) -> bool {
 pub fn liveness(tx: &mut Tx, run: &Run) -> Liveness {
     match &run.tree {
         _ if is_lost_elsewhere(tx, run) => Liveness::Unknown,
-        // Its supervisor ends it before its host's lease runs out, and that is all that another machine can know.
-        Some(_) if tx.context.shared && run.host != tx.me() => tx.liveness(&run.host),
+        // Its supervisor ends it before its host's lease runs out. Only its own machine can know better than that.
+        Some(_) if tx.context.shared && run.host != tx.me() && tx.liveness(&run.host) != Liveness::Dead => {
+            Liveness::Alive
+        }
         Some(tree) => tx.platform.probe(&Subject::Tree(tree.clone())),
         None => tx.liveness(&run.host),
     }

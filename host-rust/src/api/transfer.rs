@@ -1,10 +1,11 @@
 //! Backups and moves. Both use one kind of file, which is lines of JSON: a header, each project's name followed by its
-//! records, and a count that shows that the file is whole.
+//! records, and a digest that shows that the file is whole.
 
 use crate::contract::{Entry, exports};
 use crate::engine::Batcher;
 use crate::{Error, Result, Tenure, os};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -13,13 +14,27 @@ const LOADED_BYTES: usize = 1 << 20;
 /// The largest record, with every byte escaped twice.
 const LINE_BYTES: u64 = 512 << 20;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Line {
     Tenure { format: u32, sealed: bool },
     Project(String),
     Record(String, String),
-    End { records: u64 },
+    End { sha256: String },
+}
+
+impl Line {
+    /// Its one spelling, which is what the digest covers, so that line ends and a byte order mark do not matter.
+    fn spelled(&self, digest: &mut Sha256) -> Vec<u8> {
+        let mut line = serde_json::to_vec(self).unwrap_or_default();
+        line.push(b'\n');
+        digest.update(&line);
+        line
+    }
+}
+
+fn end(digest: &Sha256) -> Line {
+    Line::End { sha256: format!("{:x}", digest.clone().finalize()) }
 }
 
 fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -40,14 +55,14 @@ impl Tenure {
     pub async fn backup(&self, file: impl Into<PathBuf>) -> Result<()> {
         let file = file.into();
         check_new(&file)?;
-        self.0.host.alone(false, move |store| write(store, &file, None)).await
+        self.0.host.alone(false, move |store| store.widen().and_then(|()| write(store, &file, None))).await
     }
 
     /// Loads a backup into a store that has not used its projects, all or nothing. What happened since the backup is
     /// unknown, so fences start from a new range and unresolved input becomes uncertain.
     pub async fn restore(&self, file: impl Into<PathBuf>) -> Result<()> {
         let file = file.into();
-        self.0.host.alone(true, move |store| read(store, &file, None)).await
+        self.0.host.alone(true, move |store| store.widen().and_then(|()| read(store, &file, None))).await
     }
 
     /// Closes this project to all writes, and copies it to a new file for [`import`](Self::import). No host may be using
@@ -73,17 +88,14 @@ impl Tenure {
 
 fn write(store: &mut Batcher, path: &Path, sealed: Option<String>) -> Result<()> {
     let mut fill = |draft: &Path| -> Result<(), crate::BoxError> {
-        let (mut file, mut records) = (BufWriter::new(File::create(draft)?), 0);
-        let mut put = |line: Line| {
-            serde_json::to_writer(&mut file, &line).map_err(io::Error::from).and_then(|()| file.write_all(b"\n"))
-        };
+        let (mut file, mut digest) = (BufWriter::new(File::create(draft)?), Sha256::new());
+        let mut put = |line: Line| file.write_all(&line.spelled(&mut digest));
         put(Line::Tenure { format: store.call(exports::FORMAT, ())?, sealed: sealed.is_some() })?;
         for project in sealed.clone().map_or_else(|| store.call(exports::PROJECTS, ()), |project| Ok(vec![project]))? {
             put(Line::Project(project.clone()))?;
             let mut after = None;
             loop {
                 let page = store.call(exports::COPY, (project.clone(), after))?;
-                records += page.entries.len() as u64;
                 page.entries
                     .into_iter()
                     .try_for_each(|entry| put(Line::Record(entry.key, String::from_utf8_lossy(&entry.value).into())))?;
@@ -91,7 +103,7 @@ fn write(store: &mut Batcher, path: &Path, sealed: Option<String>) -> Result<()>
                 after = Some(next);
             }
         }
-        put(Line::End { records })?;
+        file.write_all(&end(&digest).spelled(&mut digest))?;
         Ok(file.flush()?)
     };
     let written =
@@ -103,6 +115,7 @@ struct Lines<'a> {
     path: &'a Path,
     file: BufReader<File>,
     number: u64,
+    digest: Sha256,
 }
 
 impl Lines<'_> {
@@ -111,6 +124,15 @@ impl Lines<'_> {
     }
 
     fn next(&mut self) -> Result<Line> {
+        let line = self.read()?.ok_or_else(|| self.wrong("the file ends early, so it is not whole"))?;
+        if matches!(line, Line::End { .. }) && line != end(&self.digest) {
+            return Err(self.wrong("the lines before it are not the ones that were written"));
+        }
+        line.spelled(&mut self.digest);
+        Ok(line)
+    }
+
+    fn read(&mut self) -> Result<Option<Line>> {
         loop {
             let mut line = Vec::new();
             self.number += 1;
@@ -122,12 +144,12 @@ impl Lines<'_> {
                 .map_err(|error| refusal(self.path, error))?
                 == 0
             {
-                return Err(self.wrong("the file ends early, so it is not whole"));
+                return Ok(None);
             }
             let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
             if !line.is_empty() {
-                return serde_json::from_slice(line)
-                    .map_err(|_| self.wrong("it is not from `tenure backup` or `tenure export`, or it is damaged"));
+                let damaged = |_| self.wrong("it is not from `tenure backup` or `tenure export`, or it is damaged");
+                return serde_json::from_slice(line).map(Some).map_err(damaged);
             }
         }
     }
@@ -135,13 +157,17 @@ impl Lines<'_> {
 
 /// With a project to go into, the file must be an export.
 fn read(store: &mut Batcher, path: &Path, into: Option<String>) -> Result<()> {
-    let mut lines =
-        Lines { path, file: BufReader::new(File::open(path).map_err(|error| refusal(path, error))?), number: 0 };
+    let mut lines = Lines {
+        path,
+        file: BufReader::new(File::open(path).map_err(|error| refusal(path, error))?),
+        number: 0,
+        digest: Sha256::new(),
+    };
     let Line::Tenure { format, sealed } = lines.next()? else { return Err(lines.wrong("the header is missing")) };
     if into.is_some() && !sealed {
         return Err(refusal(path, "it is a backup, so it can be restored and not imported"));
     }
-    let (mut line, mut loaded) = (lines.next()?, 0);
+    let mut line = lines.next()?;
     while let Line::Project(name) = line {
         let (project, mut entries, mut bytes) = (into.clone().unwrap_or(name), Vec::new(), 0);
         store.call(exports::PREPARE, (project.clone(), format))?;
@@ -150,7 +176,7 @@ fn read(store: &mut Batcher, path: &Path, into: Option<String>) -> Result<()> {
                 Line::Record(key, value) => (key, value),
                 other => break other,
             };
-            (loaded, bytes) = (loaded + 1, bytes + key.len() + value.len());
+            bytes += key.len() + value.len();
             entries.push(Entry::new(key, value.into()));
             if bytes >= LOADED_BYTES {
                 bytes = 0;
@@ -164,7 +190,7 @@ fn read(store: &mut Batcher, path: &Path, into: Option<String>) -> Result<()> {
         }
     }
     match line {
-        Line::End { records } if records == loaded => Ok(()),
-        _ => Err(lines.wrong("records are missing before it")),
+        Line::End { .. } if lines.read()?.is_none() => Ok(()),
+        _ => Err(lines.wrong("it is out of place")),
     }
 }

@@ -94,7 +94,7 @@ impl Batcher {
         Error::new(Code::StoreLocked, format!("{holder} has held the store's write lock for over {waited_ms} ms"))
     }
 
-    /// Gives `work` a transaction of its own over the whole store. Other calls wait for it.
+    /// Gives `work` a transaction of its own. Other calls wait for it.
     pub(super) fn alone<T>(&mut self, writes: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let _whole = self.lock.is_some().then(crate::os::no_fork);
         let whole = || {
@@ -102,7 +102,6 @@ impl Batcher {
                 return Err(self.locked_out());
             }
             self.storage(|storage| storage.begin(writes))?;
-            self.host.cluster.iter().try_for_each(|cluster| cluster.widen())?;
             let answer = work(self)?;
             if writes { self.storage(|storage| storage.commit()).map(|()| answer) } else { Ok(answer) }
         };
@@ -110,6 +109,11 @@ impl Batcher {
         self.rollback();
         self.release();
         done
+    }
+
+    /// Makes that transaction cover every project.
+    pub fn widen(&mut self) -> Result<()> {
+        self.host.cluster.iter().try_for_each(|cluster| cluster.widen())
     }
 
     /// One call inside [`alone`](Self::alone). Its effects are dropped, because no host has a part in what it touches.

@@ -19,6 +19,7 @@ pub use close::Open;
 use facts::Facts;
 use seat::Seat;
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak, mpsc};
 use std::time::Duration;
 use tokio::sync::{Notify, Semaphore, broadcast, watch};
@@ -44,6 +45,8 @@ pub struct Host {
     pub runs: Mutex<HashMap<String, run::task::Control>>,
     /// Notified when a run, an ownership or a cleanup ends.
     pub settled: Notify,
+    /// Moves whenever runs are stopped because the lease is running out.
+    pub lapses: AtomicU64,
     pub ended: watch::Sender<bool>,
     settings: OnceLock<Vec<Setting>>,
     seats: Mutex<HashMap<String, Arc<Seat>>>,
@@ -78,6 +81,7 @@ impl Host {
             eager: Default::default(),
             runs: Mutex::default(),
             settled: Notify::new(),
+            lapses: AtomicU64::new(0),
             ended: watch::Sender::new(false),
             settings: OnceLock::new(),
             seats: Mutex::default(),
@@ -112,6 +116,7 @@ impl Host {
     pub fn probe(&self, subject: &Subject) -> Result<Liveness> {
         match (&self.cluster, subject) {
             (Some(cluster), Subject::Host(host)) => cluster.probe(host),
+            (Some(_), Subject::Tree(tree)) if self.lives.marker_is_gone(&tree.run) => Ok(Liveness::Dead),
             _ => Ok(self.lives.probe(subject)),
         }
     }
@@ -125,6 +130,7 @@ impl Host {
 
     /// Once the lease is revoked, every ownership is over too.
     pub fn lease_lapsed(&self, revoked: bool) {
+        self.lapses.fetch_add(1, Ordering::SeqCst);
         lock(&self.runs).values().for_each(|run| run.stop());
         if revoked {
             self.timer.stop();

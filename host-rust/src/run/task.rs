@@ -79,7 +79,7 @@ async fn live(
     stopped: watch::Receiver<bool>,
     exited: Arc<AtomicBool>,
 ) {
-    let capability = random_hex(64);
+    let (capability, lapses) = (random_hex(64), host.lapses.load(SeqCst));
     let launch = Launch { host: host.clone(), spawn, capability: String::new(), tree: Arc::default() };
     let (mut report, tree, last) = (launch.observations(None, Vec::new()), launch.tree.clone(), LastTurn::default());
     let life = {
@@ -87,6 +87,8 @@ async fn live(
         async move { Ok(work(Launch { capability: capability?, ..launch }, inputs, stopped, &last).await) }
     };
     let failure = contained(&host, life).await.unwrap_or_else(|panic| Err(Error::new(Code::StartFailed, panic))).err();
+    let lapsed = || Error::new(Code::StartFailed, "its host's lease ran out");
+    let failure = (host.lapses.load(SeqCst) != lapses).then(lapsed).or(failure);
     let mut ended = Vec::new();
     if let Some((tree, id)) = tree.get() {
         tree.terminate();

@@ -105,7 +105,7 @@ impl Lives {
         }
     }
 
-    fn marker_is_gone(&self, run: &str) -> bool {
+    pub fn marker_is_gone(&self, run: &str) -> bool {
         matches!(fs::exists(self.runs.join(run)), Ok(false))
     }
 

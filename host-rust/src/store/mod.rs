@@ -78,6 +78,11 @@ fn prepare_folder(path: &Path) -> Result<PathBuf> {
         // The rest may hold a password.
         return Err(Error::at("store", format!("is a {scheme} URL; a store is a folder or a postgres:// URL")));
     }
+    let text = path.to_string_lossy();
+    let is_keyword = |word: &str| ["host=", "dbname=", "password="].iter().any(|start| word.starts_with(start));
+    if text.starts_with("postgres:") || text.starts_with("postgresql:") || text.split(' ').any(is_keyword) {
+        return Err(Error::at("store", "is not a valid PostgreSQL URL, which starts with postgres://"));
+    }
     let path = std::path::absolute(path).map_err(|error| Error::at("store", error.to_string()))?;
     if path.exists() && !path.is_dir() {
         return Err(unusable(&path, &"it is a file, and a store is a folder"));

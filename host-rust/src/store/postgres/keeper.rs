@@ -19,7 +19,10 @@ const FAREWELL_PATIENCE: Duration = Duration::from_secs(2);
 const SLOTS_PER_RING: usize = 1000;
 
 const TAKE: &str = "
-    WITH project AS (INSERT INTO tenure_projects VALUES ($1, 0) ON CONFLICT DO NOTHING),
+    WITH project AS (
+            INSERT INTO tenure_projects SELECT $1, 0 WHERE NOT EXISTS (SELECT FROM tenure_projects WHERE project = $1)
+            ON CONFLICT DO NOTHING
+        ),
         swept AS (DELETE FROM tenure_leases WHERE project = $1 AND expires < now() - interval '1 day')
     INSERT INTO tenure_leases VALUES ($1, $2, $3 * interval '1 ms', clock_timestamp() + $3 * interval '1 ms')
     ON CONFLICT (project, host) DO UPDATE SET expires = excluded.expires";

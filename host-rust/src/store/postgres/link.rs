@@ -31,7 +31,7 @@ pub struct Link {
 /// statement apart from the lock, so that it sees what the lock's last holder wrote.
 fn survey() -> String {
     format!(
-        "WITH current AS (SELECT coalesce((SELECT version FROM tenure_projects WHERE project = $1), 0) AS version)
+        "WITH current AS (SELECT coalesce((SELECT version FROM tenure_projects WHERE project = $1), -1) AS version)
          SELECT version, NULL::text, NULL::boolean, NULL::bytea, NULL::bytea FROM current
          UNION ALL SELECT NULL, host, {LEASE_IS_OVER}, NULL, NULL FROM tenure_leases WHERE project = $1
          UNION ALL SELECT NULL, NULL, NULL, key, value FROM tenure_records

@@ -84,7 +84,8 @@ impl Records {
             let found: HashMap<&[u8], &[u8]> =
                 rows.iter().filter_map(|row| Some((row.get::<_, Option<&[u8]>>(3)?, row.get(4)))).collect();
             wanted.iter().for_each(|key| self.cache.keep(key, found.get(key.as_bytes()).copied()));
-            self.cache.version = Some(open.version);
+            // A project with no row has no version to show that a restore has filled it.
+            self.cache.version = Some(open.version).filter(|version| *version >= 0);
         }
         let is_revoked = write && !(has_row && open.leases.contains_key(cluster.lease.host()));
         (self.open, self.in_doubt) = (Some(open), false);
@@ -156,7 +157,7 @@ impl Records {
         let open = self.transaction()?;
         open.wide = true;
         if open.locked {
-            let moves_all = "UPDATE tenure_projects SET version = version + 1";
+            let moves_all = "LOCK tenure_projects IN EXCLUSIVE MODE; UPDATE tenure_projects SET version = version + 1";
             self.on_link(|link| link.wait(&cluster.target, link.client.batch_execute(moves_all)))?;
         }
         self.cache.clear();
@@ -169,7 +170,8 @@ pub struct Postgres(pub Arc<Cluster>);
 impl Storage for Postgres {
     fn begin(&mut self, write: bool) -> Result<()> {
         if write {
-            self.0.lease.require(self.0.periods().lock_wait)?;
+            let periods = self.0.periods();
+            self.0.lease.require(periods.lock_wait.max(periods.lease / 4))?;
         }
         let mut records = lock(&self.0.records);
         let was_connected = records.link.is_some();

@@ -31,9 +31,16 @@ pub fn is_url(store: &str) -> bool {
 
 impl Target {
     pub fn parse(url: &str) -> Result<Self> {
-        let after_user = url.find('@').unwrap_or(0);
+        // The parser takes the first @ anywhere for the end of the user's name, and libpq only one before the path.
+        let start = url.find("//").map_or(0, |at| at + 2);
+        let path = url[start..].find('/').map_or(url.len(), |at| start + at);
+        let after_user = url[..path].find('@').filter(|at| !url[..*at].contains("?user=")).unwrap_or(0);
         let (base, query) =
             url[after_user..].find('?').map_or((url, ""), |at| (&url[..after_user + at], &url[after_user + at + 1..]));
+        if base[after_user + 1..].contains('@') {
+            return Err(Error::at("store", "has a stray @; percent-encode @ : / ? # % in a password"));
+        }
+        let query = query.replace('@', "%40");
         let pairs: Vec<_> = query.split('&').filter(|pair| !pair.is_empty()).collect();
         let given = |name: &str| pairs.iter().rev().find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
         let option = |name: &str| {
@@ -73,10 +80,6 @@ impl Target {
             })
         {
             config.password(password);
-        }
-        // In a URL with an unencoded @ in its password, the rest of that password is read as the host.
-        if host.contains('@') || database.contains('@') && base.matches('@').count() > 1 {
-            return Err(Error::at("store", "has more than one @; percent-encode the one in its password as %40"));
         }
         Ok(Self { config, tls, label: format!("postgres://{user}@{}:{port}/{database}", host.replace('/', "%2F")) })
     }

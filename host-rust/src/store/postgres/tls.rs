@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
-use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature};
+use rustls::crypto::{WebPkiSupportedAlgorithms, ring, verify_tls12_signature, verify_tls13_signature_with_raw_key};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
@@ -11,6 +11,8 @@ use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme
 use std::sync::Arc;
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
+use x509_cert::Certificate;
+use x509_cert::der::{Decode, Encode};
 
 pub struct Tls {
     pub mode: Option<String>,
@@ -23,6 +25,8 @@ pub struct Tls {
 struct Verifier {
     /// Without them the connection is encrypted, and the server is not identified.
     roots: Option<RootCertStore>,
+    /// A server's own certificate is trusted if it is one of these, although it calls itself an authority.
+    pinned: Vec<CertificateDer<'static>>,
     checks_name: bool,
     algorithms: WebPkiSupportedAlgorithms,
 }
@@ -49,12 +53,13 @@ impl Tls {
         let usual =
             std::env::home_dir().map(|home| home.join(".postgresql/root.crt")).filter(|path| verifies && path.exists());
         let root = self.root.or_else(|| usual?.into_os_string().into_string().ok()).filter(|root| root != "system");
-        let mut roots = verifies.then(RootCertStore::empty);
+        let (mut roots, mut pinned) = (verifies.then(RootCertStore::empty), Vec::new());
         if let Some(roots) = &mut roots {
             let trusted = root.as_ref().map_or_else(
                 || Ok(rustls_native_certs::load_native_certs().certs),
                 |root| certificates("sslrootcert", root),
             )?;
+            pinned.extend(trusted.iter().filter(|_| root.is_some()).cloned());
             roots.add_parsable_certificates(trusted);
         }
         #[expect(
@@ -65,6 +70,7 @@ impl Tls {
         // Anyone can get a certificate from a public authority, so with those only the name proves anything.
         let verifier = Verifier {
             roots,
+            pinned,
             checks_name: checks_name || (verifies && root.is_none()),
             algorithms: provider.signature_verification_algorithms,
         };
@@ -98,8 +104,17 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
         if let Some(roots) = &self.roots {
+            let is_pinned = self.pinned.contains(&certificate.clone().into_owned());
             let certificate = ParsedCertificate::try_from(certificate)?;
-            verify_server_cert_signed_by_trust_anchor(&certificate, roots, intermediates, now, self.algorithms.all)?;
+            if !is_pinned {
+                verify_server_cert_signed_by_trust_anchor(
+                    &certificate,
+                    roots,
+                    intermediates,
+                    now,
+                    self.algorithms.all,
+                )?;
+            }
             if self.checks_name {
                 verify_server_name(&certificate, name)?;
             }
@@ -122,7 +137,11 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signed: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, certificate, signed, &self.algorithms)
+        // By its key alone, because the usual parser refuses the version 1 certificates that many servers have.
+        let key = Certificate::from_der(certificate)
+            .and_then(|parsed| parsed.tbs_certificate.subject_public_key_info.to_der());
+        let key = key.map_err(|_| rustls::CertificateError::BadEncoding)?;
+        verify_tls13_signature_with_raw_key(message, &key.into(), signed, &self.algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
