@@ -4,7 +4,7 @@ use crate::contract::*;
 use crate::duties::hosts;
 use crate::error::{Code, Result};
 use crate::ownership::fence;
-use crate::session::{self, Home, Session};
+use crate::session::{self, Home, Session, Tenure};
 use crate::store::{self, Tx, keys};
 use crate::validate::quote;
 use crate::{agent, delegation, inbox, ledger};
@@ -71,12 +71,22 @@ pub fn settle(tx: &mut Tx, project: String, was_sealed: bool, after: Option<Stri
     let rows = tx.scan(index, after.as_deref(), SESSIONS_PER_STEP);
     for row in &rows {
         match tx.attempt(|tx| bring_back(tx, row.id(), was_sealed)) {
-            // A damaged session stays as it was, and can never be owned.
-            Err(error) if error.is(Code::StoreCorrupt) => {}
+            Err(error) if error.is(Code::StoreCorrupt) => drop(tx.attempt(|tx| retire(tx, row.id()))),
             done => done?,
         }
     }
     Ok(rows.last().map(|row| row.key.clone()).or_else(|| (index == keys::SESSIONS).then(|| keys::TRASH.into())))
+}
+
+/// A session with a damaged record cannot be made safe, so it must never be owned. If this fails too, it cannot be.
+fn retire(tx: &mut Tx, id: &str) -> Result<()> {
+    let before: Session = tx.expect(&keys::session(id))?;
+    let tenure = if before.is_killed() { before.tenure.clone() } else { Tenure::Killed { at_ms: tx.now } };
+    let retired = Session { tenure, turn: None, run: None, holds: Vec::new(), ..before.clone() };
+    tx.put(&keys::session(id), &retired);
+    session::index::update(tx, Some(&before), &retired)?;
+    tx.follow_ups.clear();
+    Ok(())
 }
 
 /// It does not pass the usual gate, which would ask after hosts that this store has never known.

@@ -15,3 +15,4 @@ mod recoveries;
 mod storage;
 mod support;
 mod takeover;
+mod transfer;

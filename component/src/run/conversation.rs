@@ -32,13 +32,15 @@ pub fn to_fork(tx: &mut Tx, session: &Session, own: &Conversation) -> Option<Str
     (source.turns == *turns && own.to_resume().is_none()).then(|| conversation.clone())
 }
 
-/// False if the source took a turn while it was being copied, so that the copy may hold too much.
-pub fn forked(tx: &mut Tx, session: &Session) -> Result<bool> {
+/// If the source took a turn while it was being copied, the copy may hold too much, so the run is replaced.
+pub fn forked(tx: &mut Tx, session: &mut Session) -> Result<()> {
     let own = session::recipe(tx, &session.id)?.conversation;
     let exact = own.inheritance == Some(Inheritance::Forked) || to_fork(tx, session, &own).is_some();
+    if !exact {
+        super::detach(session, "the conversation moved on while it was being copied");
+    }
     change(tx, session, |own| {
         (own.inheritance, own.imported) = (Some(if exact { Inheritance::Forked } else { Inheritance::Recap }), exact);
-        exact
     })
 }
 

@@ -78,11 +78,7 @@ fn of_start(tx: &mut Tx, session: &mut Session, observation: Observation) -> Res
             return Err(Code::InvalidRequest.at("seen", "a run has one supervised process tree"));
         }
         (Observation::Supervised(tree), _) => run.tree = Some(tree),
-        (Observation::Forked, Phase::Starting { .. }) => {
-            if !conversation::forked(tx, session)? {
-                super::detach(session, "the conversation moved on while it was being copied");
-            }
-        }
+        (Observation::Forked, Phase::Starting { .. }) => conversation::forked(tx, session)?,
         (Observation::History(prompts), _) if session.turn.is_none() => history::settle(tx, session, prompts)?,
         (Observation::Ready(conversation), Phase::Starting { .. }) => {
             tx.check().word("conversation", conversation.as_deref()).done()?;

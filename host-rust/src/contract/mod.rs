@@ -5,6 +5,7 @@ mod shorthand;
 pub use generated::*;
 
 #[allow(dead_code, reason = "every input record gets every setter")]
+#[allow(clippy::large_enum_variant, reason = "the variants have the shape that the WIT gives them")]
 mod generated {
     use super::json;
     use serde::{Deserialize, Serialize};

@@ -1,0 +1,21 @@
+//! Backups of stores that are not whole. `tests/postgres` has the rest.
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_session_whose_input_is_damaged_is_restored_as_killed_and_spares_the_others() {
+    let world = World::default();
+    let tenure = world.host("app").await;
+    for name in ["damaged", "whole"] {
+        tenure.create(name, recipe(&world, "sh")).await.unwrap().send("true").await.unwrap();
+    }
+    let input = format!("%/{}/i/%", tenure.show("damaged").await.unwrap().id);
+    assert_eq!(world.database().execute("UPDATE records SET value = x'3f' WHERE key LIKE ?", [input]).unwrap(), 1);
+    tenure.backup(world.path("backup")).await.unwrap();
+
+    let restored = world.builder("app").store(world.path("new")).open().await.unwrap();
+    restored.restore(world.path("backup")).await.unwrap();
+
+    refused(restored.own("damaged", OwnOptions::new()).await, Code::SessionKilled);
+    assert_eq!(restored.show("whole").await.unwrap().uncertain, [1]);
+}
