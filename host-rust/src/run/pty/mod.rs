@@ -42,6 +42,8 @@ struct PtyRun {
     history: Option<Vec<String>>,
     /// The obstacle that was last reported, and whether anyone was watching.
     told: Option<(&'static str, bool)>,
+    /// The words that it was reported in.
+    explained: String,
     was_ready: bool,
     /// The conversation of a prompt that a person has submitted, whose turn comes next.
     typed_in: Option<Option<String>>,
@@ -83,6 +85,7 @@ impl Runtime for Pty {
             signs: VecDeque::new(),
             history: None,
             told: None,
+            explained: String::new(),
             was_ready: false,
             typed_in: None,
         }))
@@ -140,12 +143,12 @@ impl Run for PtyRun {
             let now = obstacle.map(|reason| (reason, self.link.is_watched()));
             // A redraw is no news: input that arrives during one waits it out.
             let is_passing = obstacle == Some(screen::BUSY) && self.was_ready;
-            if now != self.told && !is_passing {
-                (self.told, self.was_ready) = (now, self.was_ready || now.is_none());
-                return now.map_or(Idle::Available, |(reason, watched)| Idle::Occupied {
-                    reason: self.explain(reason),
-                    watched,
-                });
+            let explained = obstacle.map(|reason| self.explain(reason)).unwrap_or_default();
+            // A dialog at the start is what a failure will quote, and it may have been seen half drawn.
+            let is_redrawn = obstacle == Some(screen::DIALOG) && !self.was_ready && explained != self.explained;
+            if (now != self.told && !is_passing) || is_redrawn {
+                (self.told, self.was_ready, self.explained) = (now, self.was_ready || now.is_none(), explained.clone());
+                return now.map_or(Idle::Available, |(_, watched)| Idle::Occupied { reason: explained, watched });
             }
             if !self.pause(obstacle == Some(screen::STARTING)).await {
                 let failure = self.process.wait().await.unwrap_or(Err(crate::run::launch::UNSEEN.into())).err();

@@ -120,10 +120,12 @@ impl Screen {
         if self.typed.is_some_and(|typed| typed.elapsed() < TYPING) {
             return Some(PERSON);
         }
-        if self.shows_dialog(recipe) {
+        // A program also hides its cursor while it redraws.
+        let (is_still, status) = (drawn.elapsed() >= STILL, self.parser.callbacks().status.as_deref());
+        if status == Some("blocked") || (is_still && self.shows_dialog(recipe)) {
             return Some(DIALOG);
         }
-        if drawn.elapsed() < STILL || self.parser.callbacks().status.as_deref() == Some("working") {
+        if !is_still || status == Some("working") {
             return Some(BUSY);
         }
         let (row, column) = screen.cursor_position();
