@@ -9,7 +9,11 @@ const HEADER = "// Generated from schema.json by `npm run generate`. Do not edit
 const RENAMED = { Error: "Refusal" };
 const NARROWED = { Error: { code: "Code", recovery: "Recovery" } };
 /** The package takes these as separate arguments, and never gives one. */
-const UNUSED = ["ResolveRequest", "SendRequest", "Takeover"];
+const UNUSED = ["CommandResolution", "ResolveRequest", "SendRequest", "Takeover"];
+// These fields are for the crate's own use.
+delete inputs.Commit.properties.resolves;
+delete outputs.Workspace.properties.preparer;
+delete outputs.Preparer;
 /** A name or a recipe needs no tag in JavaScript. */
 const UNTAGGED = { AgentChoice: { type: "string | Agent", shape: "s.namedOr(Agent)" } };
 
@@ -129,11 +133,11 @@ const files = {
       .filter(([name]) => isUsed(name))
       .map(declaration),
   ],
-  "shapes.ts": [
-    `${HEADER}import * as s from "../shape.js";\n`,
+  "opaque.ts": [
+    HEADER,
     `${doc("The fields that hold an app's own JSON.")}export const OPAQUE = new Set(${JSON.stringify(opaque)});\n`,
-    ...shapes.values(),
   ],
+  "shapes.ts": [`${HEADER}import * as s from "../shape.js";\n`, ...shapes.values()],
 };
 
 for (const [name, sections] of Object.entries(files)) {

@@ -12,7 +12,6 @@ import type {
 } from "./generated/values.js";
 import type { Handle } from "./handle.js";
 import type { WaitOptions } from "./options.js";
-import { decode } from "./realm.js";
 import * as s from "./shape.js";
 
 export interface ChildWaitOptions extends WaitOptions {
@@ -38,6 +37,7 @@ export type Tasks = Record<string, string> | readonly Task[];
 const requestOptions = s.record({ request_key: s.text });
 const delegateOptions = s.record({ ...requestOptions.fields, agent: s.optional(s.text) });
 const refreshOptions = s.record(s.without(shapes.RefreshRequest.fields, "key"));
+const watchOptions = s.record({ ...shapes.ChildQuery.fields, signal: s.signal });
 const waitOptions = s.record({ timeout_ms: s.optional(s.duration), signal: s.signal });
 
 /** One session's children. Every call that changes something takes a request key, and is safe to retry with it. */
@@ -79,19 +79,9 @@ export class Children {
   }
 
   /** Waits until `wanted` holds of a page. It is called on each change. */
-  async waitUntil(
-    query: ChildQuery,
-    wanted: (page: ChildPage) => boolean,
-    options: WaitOptions = {},
-  ): Promise<ChildPage> {
-    const [asked, holds, signal] = [shapes.ChildQuery(query, "query"), s.callable(wanted, "wanted"), s.signalOf(options)];
-    for (let seen = "null"; ; ) {
-      const params = `{"of":${this.#handle.id},"query":${JSON.stringify(asked)},"unless":${seen}}`;
-      const answer = await this.#handle.raw("children.changed", params, signal);
-      const page = decode<ChildPage>(answer);
-      if (await holds(page)) return page;
-      seen = answer.slice('{"value":'.length, -1);
-    }
+  async waitUntil(wanted: (page: ChildPage) => unknown, options: ChildQuery & WaitOptions = {}): Promise<ChildPage> {
+    const { signal, ...query } = watchOptions(options, "options");
+    return this.#handle.watch<ChildPage>("children.changed", { query }, s.callable(wanted, "wanted"), signal);
   }
 
   /** Gives a child more input. */
@@ -133,7 +123,7 @@ export class Children {
 }
 
 /** @internal The tasks as the bridge takes them. */
-export function delegations(tasks: unknown, agent: string | undefined): { key: string }[] {
+export function delegations(tasks: unknown, agent: string | undefined): object[] {
   const byKey = () => Object.entries(s.map(s.text)(tasks, "tasks")).map(([key, task]) => ({ key, task }));
   const listed = s.list(shapes.Task)(Array.isArray(tasks) ? tasks : byKey(), "tasks");
   return listed.map((task) => ({ ...task, agent: task.agent ?? agent }));

@@ -1,5 +1,8 @@
 import type { Code, Issue, Party, Recovery, Refusal } from "./generated/values.js";
 
+/** `import` and `require` each have a copy of the class, and `instanceof` knows the other's errors by this. */
+const BRAND = Symbol.for("tenure.error");
+
 /** A call that Tenure refused. An argument of the wrong kind is a `TypeError` or a `RangeError` instead. */
 export class TenureError extends Error implements Refusal {
   readonly code: Code;
@@ -21,6 +24,12 @@ export class TenureError extends Error implements Refusal {
     this.owner = refusal.owner;
   }
 
+  /** @internal */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    const isSubclass = !Object.hasOwn(this.prototype, BRAND);
+    return isSubclass ? super[Symbol.hasInstance](value) : BRAND in Object(value);
+  }
+
   /** It keeps the message, which `JSON.stringify` leaves out of other errors. */
   toJSON(): Refusal {
     const { code, message, retryable, recovery, issues, owner } = this;
@@ -29,6 +38,7 @@ export class TenureError extends Error implements Refusal {
 }
 
 TenureError.prototype.name = "TenureError";
+Object.defineProperty(TenureError.prototype, BRAND, {});
 
 export const hasCode = (error: unknown, code: Code) => error instanceof TenureError && error.code === code;
 

@@ -1,7 +1,7 @@
 // The native objects, and what keeps them and the process alive.
 import type { Callbacks } from "./callbacks.js";
 import { ignore, nullIfClosed } from "./error.js";
-import type { Event, Refusal, Release } from "./generated/values.js";
+import type { Refusal, Release } from "./generated/values.js";
 import { begin, decode, forget, keep, letGo, now, type Pending } from "./realm.js";
 
 const CLOSED: Refusal = {
@@ -33,7 +33,7 @@ export class Handle {
 
   /** Another object of the same host. */
   sibling(id: number): Handle {
-    return new Handle(this.host, id);
+    return this.host.adopt(id);
   }
 
   /** The object that a method makes without waiting. */
@@ -56,11 +56,19 @@ export class Handle {
   }
 
   async call<T = void>(method: string, params?: object, signal?: AbortSignal): Promise<T> {
-    return decode(await this.raw(method, this.#encode(params), signal));
+    return decode(await this.#raw(method, this.#encode(params), signal));
   }
 
-  raw(method: string, params: string, signal?: AbortSignal): Promise<string> {
-    return this.#retaining(begin(method, params, { signal, among: [this.host.pending] }));
+  /** Waits until `wanted` holds of what `method` gives. That method waits for an answer other than `unless`. */
+  async watch<T>(method: string, params: object, wanted: (value: T) => unknown, signal?: AbortSignal): Promise<T> {
+    const unclosed = this.#encode(params).slice(0, -1);
+    for (let seen = "null"; ;) {
+      const answer = await this.#raw(method, `${unclosed},"unless":${seen}}`, signal);
+      const value = decode<T>(answer);
+      if (await wanted(value)) return value;
+      // It goes back as text, because a number in an app's JSON may not survive JavaScript, and would look like a change.
+      seen = answer.slice('{"value":'.length, -1);
+    }
   }
 
   /** A call that gives `null` when the object is dropped. Pending, it would keep the native object from ending. */
@@ -76,6 +84,10 @@ export class Handle {
     collected.unregister(this);
     this.now("drop");
     this.host.letGo(this);
+  }
+
+  #raw(method: string, params: string, signal?: AbortSignal): Promise<string> {
+    return this.#retaining(begin(method, params, { signal, among: [this.host.pending] }));
   }
 
   #encode(params?: object): string {
@@ -103,7 +115,11 @@ export class Host {
     id: number,
     readonly callbacks: Callbacks,
   ) {
-    this.handle = new Handle(this, id);
+    this.handle = this.adopt(id);
+  }
+
+  adopt(id: number): Handle {
+    return new Handle(this, id);
   }
 
   /** Keeps the process alive until the object is dropped, or the host is closed or loses its lease. */
@@ -143,31 +159,4 @@ export class Host {
       this.handle.drop();
     }
   }
-}
-
-/** What `next` gives until it gives `null`. */
-export async function* until<T>(next: () => Promise<T | null>): AsyncIterableIterator<T> {
-  for (let item; (item = await next()) !== null;) yield item;
-}
-
-/** The items of a native stream, which ends with the loop. */
-export async function* stream<T>(handle: Handle, next: () => Promise<T | null>): AsyncIterableIterator<T> {
-  try {
-    yield* until(next);
-  } finally {
-    handle.drop();
-  }
-}
-
-export const events = (handle: Handle, signal?: AbortSignal) =>
-  stream(handle, () => handle.call<Event | null>("events.next", {}, signal));
-
-/** Waits for something that goes on whether or not it is waited for. */
-export function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const abort = () => reject(signal?.reason as Error);
-    signal?.addEventListener("abort", abort);
-    void work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
 }

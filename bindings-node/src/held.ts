@@ -1,7 +1,8 @@
-import { type Handle, until } from "./handle.js";
+import type { Handle } from "./handle.js";
 import type { WaitOptions } from "./options.js";
 import { type Grant, Ownership } from "./ownership.js";
 import * as s from "./shape.js";
+import { until } from "./streams.js";
 
 const cells = s.upTo(2 ** 16 - 1);
 const size = (rows: unknown, columns: unknown) => ({ rows: cells(rows, "rows"), columns: cells(columns, "columns") });

@@ -18,5 +18,11 @@ export interface EventOptions extends WaitOptions {
   follow?: boolean;
 }
 
+export interface GcOptions extends WaitOptions {
+  /** First delete the sessions that were killed at least this long ago. */
+  killedForMs?: number;
+}
+
+export const gcOptions = s.record({ killed_for_ms: s.optional(s.duration), signal: s.signal });
 export const keyOptions = s.record({ key: s.optional(s.text) });
 export const eventOptions = s.record({ after: s.optional(s.count), follow: s.optional(s.flag), signal: s.signal });

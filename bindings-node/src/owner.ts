@@ -6,7 +6,7 @@ import { type Grant, Ownership } from "./ownership.js";
 import * as s from "./shape.js";
 import { AppRequest, type Delivered, Turn } from "./turn.js";
 
-/** The next thing in the inbox. */
+/** The next thing in the inbox. Its `type` says which. */
 export type Work = Turn | AppRequest;
 
 type Handed = { turn: Delivered } | { request: { handle: number; kind: string; payload: unknown } };

@@ -1,10 +1,11 @@
 import { Children } from "./children.js";
 import * as shapes from "./generated/shapes.js";
-import type { AppEvent, Commit, Committed, Party, Release, Settlement } from "./generated/values.js";
-import { type Handle, unlessAborted } from "./handle.js";
+import type { AppEvent, Commit, Committed, Party, Release, SessionInfo, Settlement } from "./generated/values.js";
+import type { Handle } from "./handle.js";
 import type { WaitOptions } from "./options.js";
-import { Session, watch } from "./session.js";
+import { Session } from "./session.js";
 import * as s from "./shape.js";
+import { unlessAborted } from "./streams.js";
 
 /** The commit's guards and other effects. Without an `id` it gets a random one, and a retry is a second commit. */
 export type CommitOptions = Partial<Omit<Commit, "events">>;
@@ -71,9 +72,10 @@ export class Ownership extends Session {
     return this.#handle.call("ownership.commit", { commit });
   }
 
-  /** Replaces the session's context with a summary. It is refused in a turn, or unless `head` is the last event. */
-  async compact(summary: string, head: number): Promise<Committed> {
-    return this.#handle.call("ownership.compact", { summary: s.text(summary, "summary"), head: s.count(head, "head") });
+  /** Replaces the session's context with a summary. It is refused in a turn, or unless `expectedHead` is the last event. */
+  async compact(summary: string, expectedHead: number): Promise<Committed> {
+    const params = { summary: s.text(summary, "summary"), head: s.count(expectedHead, "expectedHead") };
+    return this.#handle.call("ownership.compact", params);
   }
 
   /** Replaces the app's metadata, under the fence. */
@@ -94,7 +96,8 @@ async function outlast(handle: Handle, session: Handle, { id, fence }: Grant): P
     const key = `${id} ${fence}`;
     const departure =
       host.departures.get(key) ??
-      watch(session, (info) => info.fence !== fence || !info.owner)
+      session
+        .watch<SessionInfo>("session.changed", {}, (info) => info.fence !== fence || !info.owner)
         .then(({ lastRelease }) => (lastRelease?.fence === fence ? lastRelease : null))
         .finally(() => host.departures.delete(key));
     host.departures.set(key, departure);

@@ -1,6 +1,6 @@
 // Calls into the native module. Each is polled on this thread, and Tenure's threads only say when to poll again.
 import { TenureError } from "./error.js";
-import { OPAQUE } from "./generated/shapes.js";
+import { OPAQUE } from "./generated/opaque.js";
 import type { Refusal } from "./generated/values.js";
 import { load, type Realm } from "./native.js";
 import { camel } from "./shape.js";
@@ -100,7 +100,7 @@ function inCamelCase(value: unknown): unknown {
   const converted: Record<string, unknown> = {};
   for (const [key, inner] of Object.entries(value)) {
     // The keys of `env` are the names of variables.
-    converted[key.includes("_") ? camel(key) : key] = OPAQUE.has(key) || key === "env" ? inner : inCamelCase(inner);
+    converted[camel(key)] = OPAQUE.has(key) || key === "env" ? inner : inCamelCase(inner);
   }
   return converted;
 }

@@ -2,9 +2,10 @@
 import type { Target } from "./callbacks.js";
 import { ignore, nullIfClosed } from "./error.js";
 import type { Agent } from "./generated/values.js";
-import { type Handle, type Host, until } from "./handle.js";
+import type { Handle, Host } from "./handle.js";
 import type { WaitOptions } from "./options.js";
 import * as s from "./shape.js";
+import { until } from "./streams.js";
 import { type Delivered, type Turn, withTurn } from "./turn.js";
 
 export interface Runtime {

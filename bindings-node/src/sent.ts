@@ -1,7 +1,8 @@
 import type { Event, Receipt, Reply } from "./generated/values.js";
-import { type Handle, until } from "./handle.js";
+import type { Handle } from "./handle.js";
 import type { WaitOptions } from "./options.js";
 import * as s from "./shape.js";
+import { until } from "./streams.js";
 
 /** A command that is stored. Iterating it gives the events of its turn as they happen. */
 export class Sent implements AsyncIterable<Event> {

@@ -11,11 +11,11 @@ import type {
   Resolution,
   SessionInfo,
 } from "./generated/values.js";
-import { events, type Handle } from "./handle.js";
+import type { Handle } from "./handle.js";
 import { type EventOptions, eventOptions, type KeyOptions, keyOptions, type WaitOptions } from "./options.js";
-import { decode } from "./realm.js";
 import { Sent } from "./sent.js";
 import * as s from "./shape.js";
+import { events } from "./streams.js";
 
 export interface SendOptions extends KeyOptions {
   /** Stop the running turn and go next. */
@@ -29,8 +29,7 @@ export interface ForkOptions {
   at?: ForkPoint;
 }
 
-/** @internal */
-export interface Found {
+interface Found {
   id: string;
   handle: number;
 }
@@ -68,8 +67,8 @@ export class Session {
   }
 
   /** Waits until `wanted` holds of it. */
-  async waitUntil(wanted: (info: SessionInfo) => boolean, options: WaitOptions = {}): Promise<SessionInfo> {
-    return watch(this.#handle, s.callable(wanted, "wanted"), s.signalOf(options));
+  async waitUntil(wanted: (info: SessionInfo) => unknown, options: WaitOptions = {}): Promise<SessionInfo> {
+    return this.#handle.watch<SessionInfo>("session.changed", {}, s.callable(wanted, "wanted"), s.signalOf(options));
   }
 
   /** Stores an input for the session's owner to run. It is durable once this resolves. */
@@ -154,8 +153,7 @@ export class Session {
   /** A new session that starts with this one's history. It copies nothing. */
   async fork(name?: string | null, options: ForkOptions = {}): Promise<Session> {
     const params = { name: s.optional(s.text)(name, "name"), at: forkOptions(options, "options").at ?? "head" };
-    const { handle, id } = await this.#handle.call<Found>("session.fork", params);
-    return new Session(this.#handle.sibling(handle), id);
+    return sessionAt(this.#handle, "session.fork", params);
   }
 
   /** Replaces the app's metadata, which is any JSON. */
@@ -189,6 +187,12 @@ export class Session {
   }
 }
 
+/** @internal The session that a method finds or makes. */
+export async function sessionAt(source: Handle, method: string, params: object): Promise<Session> {
+  const { handle, id } = await source.call<Found>(method, params);
+  return new Session(source.sibling(handle), id);
+}
+
 /** A claim that a session should stay up. */
 export class Hold implements AsyncDisposable {
   readonly #handle: Handle;
@@ -206,21 +210,6 @@ export class Hold implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
-  }
-}
-
-/** @internal */
-export async function watch(
-  session: Handle,
-  wanted: (info: SessionInfo) => unknown,
-  signal?: AbortSignal,
-): Promise<SessionInfo> {
-  for (let seen = "null"; ;) {
-    const answer = await session.raw("session.changed", `{"of":${session.id},"unless":${seen}}`, signal);
-    const info = decode<SessionInfo>(answer);
-    if (await wanted(info)) return info;
-    // It goes back as text, because a number in the metadata may not survive JavaScript, and would look like a change.
-    seen = answer.slice('{"value":'.length, -1);
   }
 }
 

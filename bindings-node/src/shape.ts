@@ -6,7 +6,8 @@ type Fields = Record<string, Shape>;
 /** Below what the bridge can parse, and above any `json_depth` that is of use. It also ends a cycle. */
 const DEEPEST = 100;
 
-export const camel = (name: string) => name.replace(/[_-](.)/g, (_, letter: string) => letter.toUpperCase());
+export const camel = (name: string) =>
+  name.includes("_") || name.includes("-") ? name.replace(/[_-](.)/g, (_, next: string) => next.toUpperCase()) : name;
 
 /** Not a list, nor a `Map` or the like, whose entries would be lost. */
 export const isObject = (value: unknown): value is Record<string, unknown> =>

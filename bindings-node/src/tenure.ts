@@ -1,8 +1,7 @@
-import { Children } from "./children.js";
-import { acquire, type OwnOptions } from "./claim.js";
-import { type Content, parts } from "./content.js";
+import { objects } from "./beside.js";
+import type { Children } from "./children.js";
+import type { OwnOptions } from "./claim.js";
 import { ignore, nullIfClosed } from "./error.js";
-import * as shapes from "./generated/shapes.js";
 import type {
   Agent,
   DelegateRequest,
@@ -15,17 +14,12 @@ import type {
   Sessions,
   Telemetry,
 } from "./generated/values.js";
-import { events, type Handle, type Host, stream } from "./handle.js";
-import { Held } from "./held.js";
-import { type EventOptions, eventOptions, type KeyOptions, keyOptions, type WaitOptions } from "./options.js";
-import { Owner } from "./owner.js";
-import { answer, type Found, Session } from "./session.js";
+import type { Handle, Host } from "./handle.js";
+import type { Held } from "./held.js";
+import type { EventOptions, GcOptions, WaitOptions } from "./options.js";
+import type { Owner } from "./owner.js";
+import type { Session } from "./session.js";
 import * as s from "./shape.js";
-
-export interface GcOptions extends WaitOptions {
-  /** First delete the sessions that were killed at least this long ago. */
-  killedForMs?: number;
-}
 
 /** @internal */
 export interface Facts {
@@ -35,8 +29,6 @@ export interface Facts {
   store: string;
   capability: string | null;
 }
-
-const gcOptions = s.record({ killed_for_ms: s.optional(s.duration), signal: s.signal });
 
 /** One open instance: a host. If the process ends without `close`, other hosts see it as having died. */
 export class Tenure implements AsyncDisposable {
@@ -65,27 +57,27 @@ export class Tenure implements AsyncDisposable {
 
   /** Owns a session, making it if it is missing. The app does its work, and takes its input if it wants that. */
   async own(name: string, options: OwnOptions = {}): Promise<Owner> {
-    const grant = await acquire(this.#handle.host, "tenure.own", name, options);
-    return new Owner(this.#handle.sibling(grant.handle), grant);
+    const grant = await objects().acquire(this.#handle.host, "tenure.own", name, options);
+    return new (objects().Owner)(this.#handle.sibling(grant.handle), grant);
   }
 
   /** Owns and holds a session, making it if it is missing. Tenure runs its agent. */
   async session(name: string, options: OwnOptions = {}): Promise<Held> {
-    const grant = await acquire(this.#handle.host, "tenure.session", name, options);
-    return new Held(this.#handle.sibling(grant.handle), grant);
+    const grant = await objects().acquire(this.#handle.host, "tenure.session", name, options);
+    return new (objects().Held)(this.#handle.sibling(grant.handle), grant);
   }
 
   /** Makes a session without owning it. Making a name again with the same options gives the same session. */
   async create(name?: string | null, options: SessionOptions = {}): Promise<Session> {
-    return this.#find("tenure.create", {
+    return objects().sessionAt(this.#handle, "tenure.create", {
       name: s.optional(s.text)(name, "name"),
-      options: shapes.SessionOptions(options, "options"),
+      options: objects().shapes.SessionOptions(options, "options"),
     });
   }
 
   /** The session with this name or id. */
   async get(session: string): Promise<Session> {
-    return this.#find("tenure.get", { session: s.text(session, "session") });
+    return objects().sessionAt(this.#handle, "tenure.get", { session: s.text(session, "session") });
   }
 
   /** How the session with this name or id stands. */
@@ -116,15 +108,16 @@ export class Tenure implements AsyncDisposable {
 
   /** The project's events, in order. */
   events(options: EventOptions = {}): AsyncIterableIterator<Event> {
-    const { after = 0, follow = false, signal } = eventOptions(options, "options");
-    return events(this.#handle.make("tenure.events", { after, follow }), signal);
+    const { after = 0, follow = false, signal } = objects().eventOptions(options, "options");
+    return objects().events(this.#handle.make("tenure.events", { after, follow }), signal);
   }
 
   /** This host's telemetry from now until it closes: ids and codes, never content. A slow reader misses some. */
   telemetry(options: WaitOptions = {}): AsyncIterableIterator<Telemetry> {
     const signal = s.signalOf(options);
     const handle = this.#handle.make("tenure.telemetry");
-    return stream(handle, () => handle.call<Telemetry | null>("telemetry.next", {}, signal).catch(nullIfClosed));
+    const next = () => handle.call<Telemetry | null>("telemetry.next", {}, signal).catch(nullIfClosed);
+    return objects().stream(handle, next);
   }
 
   /** Kills all of these sessions, or none. */
@@ -134,23 +127,14 @@ export class Tenure implements AsyncDisposable {
 
   /** Frees the disk space of deleted sessions, and gives their number. */
   async gc(options: GcOptions = {}): Promise<number> {
-    const { killed_for_ms, signal } = gcOptions(options, "options");
+    const { killed_for_ms, signal } = objects().gcOptions(options, "options");
     return this.#handle.call("tenure.gc", { killed_for_ms }, signal);
   }
 
   /** The children of the session that a capability speaks for. */
   children(capability: string): Children {
-    return new Children(this.#handle.make("tenure.children", { capability: s.text(capability, "capability") }));
-  }
-
-  /** Checks an input and its key as sending them would, and stores nothing. The session need not exist yet. */
-  async checkInput(session: string, input: Content, options: KeyOptions = {}): Promise<void> {
-    const params = {
-      session: s.text(session, "session"),
-      input: { parts: parts(input) },
-      ...keyOptions(options, "options"),
-    };
-    await this.#handle.call("tenure.check_input", params);
+    const handle = this.#handle.make("tenure.children", { capability: s.text(capability, "capability") });
+    return new (objects().Children)(handle);
   }
 
   /** Reads a delegation request as the command and the MCP tools take it, naming every field that is wrong. */
@@ -160,7 +144,7 @@ export class Tenure implements AsyncDisposable {
 
   /** Makes this the current version of a focus. Children that have another are then stale. */
   async publishFocus(focus: Focus): Promise<void> {
-    await this.#handle.call("tenure.publish_focus", { focus: shapes.Focus(focus, "focus") });
+    await this.#handle.call("tenure.publish_focus", { focus: objects().shapes.Focus(focus, "focus") });
   }
 
   /** The requests for permission that wait for an answer anywhere in the project, 256 at most. */
@@ -170,7 +154,7 @@ export class Tenure implements AsyncDisposable {
 
   /** Allows or denies one of those requests. */
   async answer(request: Pick<Permission, "session" | "id">, allow: boolean): Promise<Permission> {
-    return answer(this.#handle, request, allow);
+    return objects().answer(this.#handle, request, allow);
   }
 
   /** The recipes that a name can choose: the configured ones, and then those that are built in. */
@@ -220,10 +204,5 @@ export class Tenure implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
-  }
-
-  async #find(method: string, params: object): Promise<Session> {
-    const { handle, id } = await this.#handle.call<Found>(method, params);
-    return new Session(this.#handle.sibling(handle), id);
   }
 }

@@ -21,6 +21,8 @@ const delegateOptions = s.record({ agent: s.optional(s.text), request_key: s.opt
 
 /** The work that one input starts. Await each piece of output, so that it is stored in order. */
 export class Turn implements AsyncDisposable {
+  /** Tells it from the other kinds of `Work`. */
+  readonly type = "turn";
   /** Its number in the session, from 1. */
   readonly number: number;
   /** The id of the input that started it. */
@@ -140,9 +142,18 @@ export class Turn implements AsyncDisposable {
   }
 }
 
-async function digest(tasks: { key: string }[]): Promise<string> {
-  const sorted = tasks.toSorted((one, other) => (one.key < other.key ? -1 : 1));
-  return Buffer.from(await crypto.subtle.digest("SHA-256", Buffer.from(JSON.stringify(sorted)))).toString("hex", 0, 16);
+/** What is absent, `null` or `false` is left out, and fields are in order. */
+function canonical(_: string, value: unknown): unknown {
+  if (!s.isObject(value)) return value;
+  const given = Object.entries(value).filter(([, field]) => field !== null && field !== false);
+  return Object.fromEntries(given.sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
+/** Every language and every version must give the same, or a retry from another would be a new request. */
+async function digest(tasks: object[]): Promise<string> {
+  const items = tasks.map((task) => Buffer.from(JSON.stringify(task, canonical)));
+  const sorted = Buffer.concat(items.sort((one, other) => one.compare(other)));
+  return Buffer.from(await crypto.subtle.digest("SHA-256", sorted)).toString("hex", 0, 16);
 }
 
 /** @internal Lends a callback a turn that Tenure ends. */
@@ -157,6 +168,8 @@ export async function withTurn<T>(host: Handle, delivered: Delivered, use: (turn
 
 /** A command of the app's own kind. It is offered again, also to a later owner, until it is applied or rejected. */
 export class AppRequest {
+  /** Tells it from the other kinds of `Work`. */
+  readonly type = "request";
   /** `compact`, or a kind that the app made up. */
   readonly kind: string;
   readonly payload: unknown;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { echo, gate, refused, test } from "./support.mjs";
 
@@ -27,6 +28,21 @@ test("a turn's default request key follows its input and its tasks", async (worl
   assert.deepEqual(texts(await other.wait()), ["Z"]);
   const { answer } = await (await owner.startTurn("two")).delegate({ d: "z" }, options);
   assert.deepEqual([answer.replayed, answer.results[0].outcome], [false, "reused"]);
+});
+
+test("a turn's default request key is the documented one", async (world) => {
+  const canonical =
+    '{"agent":"echo","focus":{"digest":"d1","id":"b","kind":"brief","version":1},"key":"b","task":"é\\n😀"}' +
+    '{"agent":"echo","key":"a","task":"x","timeout_ms":1500}';
+  const tasks = [
+    { task: "x", key: "a", timeoutMs: 1500, worktree: false },
+    { key: "b", task: "é\n😀", context: null, focus: { kind: "brief", id: "b", version: 1, digest: "d1", text: null } },
+  ];
+  const turn = await (await (await world.open({ agents: { echo } })).own("s")).startTurn("plan");
+  await turn.delegate(tasks, { agent: "echo" });
+  const requestKey = `input-${turn.input}-${createHash("sha256").update(canonical).digest("hex").slice(0, 32)}`;
+  assert.ok((await turn.children.delegate(tasks, { agent: "echo", requestKey })).answer.replayed);
+  await turn.finish();
 });
 
 test("children are listed, served, steered and released by capability", async (world) => {
@@ -82,7 +98,7 @@ test("a parent waits for whichever child finishes first", async (world) => {
     { key: "slow", task: "y", agent: "stays" },
   ];
   await owner.children.delegate(tasks, { requestKey: "r" });
-  const page = await owner.children.waitUntil({}, ({ children }) => children.some(({ settled }) => settled));
+  const page = await owner.children.waitUntil(({ children }) => children.some(({ settled }) => settled));
   assert.deepEqual(
     page.children.map(({ settled }) => settled),
     [true, false],

@@ -1,13 +1,8 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import * as imported from "tenure";
 import { collect, refused, reply, ROOT, scripted, test } from "./support.mjs";
-
-test("import and require give the same classes", () => {
-  assert.deepEqual({ ...imported }, { ...createRequire(import.meta.url)("tenure") });
-});
 
 test("the process exits once it is closed, or has nothing to see through", async (world) => {
   const opening = `const tenure = await open({ app: "a", agents: { fn: () => "x" }, settings: { hold_grace_ms: 0 } });`;
@@ -34,14 +29,16 @@ for (const [what, claim] of Object.entries({ serves: "tenure.serve()", holds: `t
 }
 
 test("native objects do not outlive their use", async (world) => {
-  const source = `
-    let realm;
-    const dlopen = process.dlopen;
+  const spy = world.write(
+    "spy.cjs",
+    `const dlopen = process.dlopen;
     process.dlopen = (module, path) => {
       dlopen(module, path);
       const { Realm } = module.exports;
-      module.exports = { Realm: function (wake) { return (realm = new Realm(wake)); } };
-    };
+      module.exports = { Realm: function (wake) { return (globalThis.realm = new Realm(wake)); } };
+    };`,
+  );
+  const source = `
     const exists = (of) => !realm.start(0, "tenure.setting", JSON.stringify({ of, name: "" })).includes("host_closed");
     const count = () => Array.from({ length: 2000 }, (_, of) => of).filter(exists).length;
     const tenure = await open({ app: "a", agents: { fn: () => "x" } });
@@ -58,7 +55,7 @@ test("native objects do not outlive their use", async (world) => {
     while (count() > 5) await new Promise((resolve) => (gc(), setImmediate(resolve)));
     await tenure.close();
     console.log(count());`;
-  assert.equal(await world.script(source, ["--expose-gc"]).output(), "0");
+  assert.equal(await world.script(source, ["--expose-gc", "--require", spy]).output(), "0");
 });
 
 const WAITING = `

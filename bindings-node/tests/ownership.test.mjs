@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { AppRequest, TenureError, Turn } from "tenure";
+import { TenureError } from "tenure";
 import { collect, echo, gate, refused, test } from "./support.mjs";
 
 const note = (data) => [{ kind: "note", data }];
@@ -113,8 +113,8 @@ test("work gives the app's own commands in order with input", async (world) => {
   const rejected = await owner.request("explode");
   await owner.send("last");
   for await (const work of owner.work()) {
-    if (work instanceof Turn) await work.fail("no").then(() => owner.release());
-    else if (work instanceof AppRequest && work.kind === "rename") await work.apply(note(work.payload));
+    if (work.type === "turn") await work.fail("no").then(() => owner.release());
+    else if (work.type === "request" && work.kind === "rename") await work.apply(note(work.payload));
     else await work.reject("not here");
   }
   assert.equal((await applied.wait()).turn, null);

@@ -145,7 +145,6 @@ test("a terminal shows its program, takes keys and detaches", async (world) => {
 test("sessions are forked, parked, killed, deleted and collected", async (world) => {
   const tenure = await world.open({ agents: { echo }, settings: { park_window_ms: 0 } });
   const [telemetry, session] = [collect(tenure.telemetry()), await tenure.create("s", { agent: "echo" })];
-  await tenure.checkInput("s", "one", { key: "k" });
   await tenure.serve();
   for (const text of ["one", "two"]) await reply(session, text);
   const fork = await session.fork("f", { at: { beforeTurn: 2 } });

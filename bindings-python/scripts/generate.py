@@ -20,6 +20,9 @@ SCHEMA = ROOT / "host-rust/bridge/schema.json"
 def files() -> Iterator[tuple[Path, Path, str]]:
     """Each file's path, its source and its text."""
     schema = json.loads(SCHEMA.read_text())
+    # An app's hook is only ever given the workspaces that are its own to prepare.
+    schema["outputs"]["Workspace"]["properties"].pop("preparer", None)
+    schema["outputs"].pop("Preparer", None)
     yield PACKAGE / "types.py", SCHEMA, values.outputs(schema["outputs"])
     yield PACKAGE / "inputs.py", SCHEMA, values.inputs(schema["inputs"])
     yield PACKAGE / "errors.py", SCHEMA, values.errors(schema["codes"])

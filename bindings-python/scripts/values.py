@@ -119,7 +119,9 @@ def record(name: str, base: str, schema: Schema, fields: Schema, records: set[st
     kinds = {key: annotation(value, "list") for key, value in fields.items()}
     inner = {key: kind.removesuffix(" | None").removeprefix("list[").removesuffix("]") for key, kind in kinds.items()}
     nested = {key: kind for key, kind in inner.items() if kind in records or kind == "TenureError"}
-    lines = [f"class {name}({base}):", *doc(schema), "    __slots__ = ()", f"    __match_args__ = {tuple(fields)}"]
+    # An event's class says its type. As the last position, that would move with each new field.
+    positions = tuple(key for key in fields if (base, key) != ("_Event", "type"))
+    lines = [f"class {name}({base}):", *doc(schema), "    __slots__ = ()", f"    __match_args__ = {positions}"]
     lines += [f"    _nested = {nested}"] if nested else []
     return "\n".join(lines + [line for key in fields for line in field(key, kinds[key], fields[key])])
 
@@ -142,7 +144,7 @@ def outputs(definitions: Schema) -> str:
     blocks = [
         record(name, "Record", definitions[name], fields_of(definitions[name]), records) for name in sorted(records)
     ]
-    blocks.append(record("_Event", "Record", event, event["properties"], records))
+    blocks.append(record("_Event", "Record", event, {"type": {"type": "string"}, **event["properties"]}, records))
     classes = {}
     for case in event["oneOf"]:
         body = definitions[case["$ref"].rpartition("/")[2]] if "$ref" in case else {}

@@ -148,15 +148,22 @@ def _task(name: str, given: object, agent: str | None) -> dict[str, Any]:
 
 
 def request_key(input: int, tasks: list[dict[str, Any]]) -> str:
-    """The same for the same tasks, in any order, within one input."""
+    """Every language and every version must give the same, or a retry from another would be a new request."""
     import hashlib
     import json
 
     try:
-        items = sorted(json.dumps(task, sort_keys=True) for task in tasks)
+        texts = (json.dumps(_given(task), ensure_ascii=False, separators=(",", ":"), sort_keys=True) for task in tasks)
+        items = sorted(text.encode() for text in texts)
     except (TypeError, ValueError, RecursionError):
         items = []  # The call that the key is for refuses the tasks, and names the field.
-    return f"input-{input}-{hashlib.sha256(''.join(items).encode()).hexdigest()[:32]}"
+    return f"input-{input}-{hashlib.sha256(b''.join(items)).hexdigest()[:32]}"
+
+
+def _given(value: object) -> object:
+    if not isinstance(value, dict):
+        return value
+    return {name: _given(field) for name, field in value.items() if field is not None and field is not False}
 
 
 def countdown(timeout: float | None) -> Callable[[], float | None]:

@@ -24,7 +24,7 @@ _exiting: int | None = None
 FAILURES = (Refused, TypeError, ValueError, TimeoutError)
 
 
-def command() -> list[str]:
+def own_command() -> list[str]:
     """How to start this package's `tenure`. With `-m`, files in an agent's working directory could stand in for it."""
     if not sys.executable or getattr(sys, "frozen", False):
         return ["tenure"]
@@ -170,4 +170,5 @@ def _leave_to_parent() -> None:
     _open.clear()
 
 
-os.register_at_fork(after_in_child=_leave_to_parent)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)

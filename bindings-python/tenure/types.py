@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     Outcome: TypeAlias = Literal["completed", "failed", "stopped", "interrupted"]
     PermissionPolicy: TypeAlias = Literal["deny", "allow", "ask"]
     PermissionState: TypeAlias = Literal["pending", "allowed", "denied", "unanswered"]
-    Preparer: TypeAlias = Literal["worktree", "app"]
     Route: TypeAlias = Literal["owned", "park-cancelled", "reviving", "occupied", "unattended", "blocked", "resolved"]
     Status: TypeAlias = Literal["running", "idle", "parked", "killed"]
     TaskOutcome: TypeAlias = Literal["created", "already-running", "released", "failed", "reused"]
@@ -37,7 +36,6 @@ else:
         "Outcome",
         "PermissionPolicy",
         "PermissionState",
-        "Preparer",
         "Route",
         "Status",
         "TaskOutcome",
@@ -597,9 +595,8 @@ class Workspace(Record):
     """A child's working directory."""
 
     __slots__ = ()
-    __match_args__ = ("session", "preparer", "source", "path")
+    __match_args__ = ("session", "source", "path")
     session: str
-    preparer: Preparer
     source: str
     """The directory that it is made from."""
     path: str | None
@@ -608,7 +605,8 @@ class Workspace(Record):
 
 class _Event(Record):
     __slots__ = ()
-    __match_args__ = ("session", "seq", "position", "at_ms", "fence", "turn")
+    __match_args__ = ("type", "session", "seq", "position", "at_ms", "fence", "turn")
+    type: str
     session: str
     """The session that wrote it: for inherited history, a fork's ancestor."""
     seq: int
@@ -623,7 +621,7 @@ class _Event(Record):
 
 class CreatedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("name", "parent", "forked_from", "type")
+    __match_args__ = ("name", "parent", "forked_from")
     name: str | None
     parent: str | None
     forked_from: str | None
@@ -634,7 +632,7 @@ class AmendedEvent(_Event):
     """A new owner changed what the session was made with."""
 
     __slots__ = ()
-    __match_args__ = ("cwd", "agent", "type")
+    __match_args__ = ("cwd", "agent")
     _nested = {"agent": "Agent"}
     cwd: str
     agent: Agent | None
@@ -643,7 +641,7 @@ class AmendedEvent(_Event):
 
 class AcquiredEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("owner", "type")
+    __match_args__ = ("owner",)
     _nested = {"owner": "Party"}
     owner: Party
     type: Literal["acquired"]
@@ -651,7 +649,7 @@ class AcquiredEvent(_Event):
 
 class ReleasedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("evidence", "owner", "fence", "by", "interrupted_turn", "reason", "type")
+    __match_args__ = ("evidence", "owner", "fence", "by", "interrupted_turn", "reason")
     _nested = {"owner": "Party", "by": "Party"}
     evidence: Evidence
     owner: Party
@@ -666,7 +664,7 @@ class ReleasedEvent(_Event):
 
 class HandoffEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("requester", "step", "reason", "type")
+    __match_args__ = ("requester", "step", "reason")
     _nested = {"requester": "Party"}
     requester: Party
     step: str
@@ -679,7 +677,7 @@ class CommandEvent(_Event):
     """A command was accepted, became uncertain or was resolved."""
 
     __slots__ = ()
-    __match_args__ = ("command", "kind", "state", "rejection", "type")
+    __match_args__ = ("command", "kind", "state", "rejection")
     _nested = {"rejection": "TenureError"}
     command: int
     kind: str
@@ -690,7 +688,7 @@ class CommandEvent(_Event):
 
 class TurnStartedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("input", "parts", "type")
+    __match_args__ = ("input", "parts")
     _nested = {"parts": "Part"}
     input: int
     parts: list[Part]
@@ -699,21 +697,21 @@ class TurnStartedEvent(_Event):
 
 class TextEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("delta", "type")
+    __match_args__ = ("delta",)
     delta: str
     type: Literal["text"]
 
 
 class ThoughtEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("delta", "type")
+    __match_args__ = ("delta",)
     delta: str
     type: Literal["thought"]
 
 
 class ToolCallEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("id", "title", "status", "detail", "type")
+    __match_args__ = ("id", "title", "status", "detail")
     id: str
     title: str
     status: str
@@ -725,7 +723,7 @@ class PermissionEvent(_Event):
     """A request for permission was made, or was settled."""
 
     __slots__ = ()
-    __match_args__ = ("session", "id", "title", "kind", "detail", "state", "deadline_ms", "attended", "by", "type")
+    __match_args__ = ("session", "id", "title", "kind", "detail", "state", "deadline_ms", "attended", "by")
     _nested = {"by": "Party"}
     session: str
     id: int
@@ -746,7 +744,7 @@ class PermissionEvent(_Event):
 
 class UsageEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("input_tokens", "output_tokens", "type")
+    __match_args__ = ("input_tokens", "output_tokens")
     input_tokens: int | None
     output_tokens: int | None
     type: Literal["usage"]
@@ -754,7 +752,7 @@ class UsageEvent(_Event):
 
 class NoticeEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("code", "message", "type")
+    __match_args__ = ("code", "message")
     code: str
     message: str
     type: Literal["notice"]
@@ -764,13 +762,13 @@ class TruncatedEvent(_Event):
     """The turn's output reached its cap. The rest is dropped."""
 
     __slots__ = ()
-    __match_args__ = ("type",)
+    __match_args__ = ()
     type: Literal["truncated"]
 
 
 class TurnEndedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("input", "outcome", "reason", "type")
+    __match_args__ = ("input", "outcome", "reason")
     input: int
     outcome: Outcome
     reason: str | None
@@ -779,7 +777,7 @@ class TurnEndedEvent(_Event):
 
 class RunStartedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("run", "reason", "ended", "type")
+    __match_args__ = ("run", "reason", "ended")
     run: str
     reason: str | None
     ended: list[str]
@@ -789,7 +787,7 @@ class RunStartedEvent(_Event):
 
 class RunEndedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("run", "reason", "ended", "type")
+    __match_args__ = ("run", "reason", "ended")
     run: str
     reason: str | None
     ended: list[str]
@@ -799,19 +797,19 @@ class RunEndedEvent(_Event):
 
 class ParkedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("type",)
+    __match_args__ = ()
     type: Literal["parked"]
 
 
 class KilledEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("type",)
+    __match_args__ = ()
     type: Literal["killed"]
 
 
 class SummaryEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("text", "through", "type")
+    __match_args__ = ("text", "through")
     text: str
     through: int
     """It stands for the events up to this one."""
@@ -820,7 +818,7 @@ class SummaryEvent(_Event):
 
 class DelegatedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("key", "child", "reason", "type")
+    __match_args__ = ("key", "child", "reason")
     key: str
     child: str
     reason: str | None
@@ -829,7 +827,7 @@ class DelegatedEvent(_Event):
 
 class ChildFinishedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("key", "session", "input", "outcome", "text", "truncated", "reason", "error", "epoch", "type")
+    __match_args__ = ("key", "session", "input", "outcome", "text", "truncated", "reason", "error", "epoch")
     _nested = {"error": "TenureError"}
     key: str
     """The delegation key."""
@@ -850,7 +848,7 @@ class ChildFinishedEvent(_Event):
 
 class ChildReleasedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("key", "child", "reason", "type")
+    __match_args__ = ("key", "child", "reason")
     key: str
     child: str
     reason: str | None
@@ -859,7 +857,7 @@ class ChildReleasedEvent(_Event):
 
 class AppEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("kind", "data", "not_inherited", "type")
+    __match_args__ = ("kind", "data", "not_inherited")
     kind: str
     data: Any
     not_inherited: bool
@@ -871,7 +869,7 @@ class OtherEvent(_Event):
     """A kind from a later version."""
 
     __slots__ = ()
-    __match_args__ = ("kind", "data", "type")
+    __match_args__ = ("kind", "data")
     kind: str
     data: Any
     type: Literal["other"]

@@ -13,8 +13,34 @@ def run(test):
 
 
 def test_both_apis_have_the_same_names():
-    assert set(tenure.__all__) - {"TenureError"} == set(tenure.aio.__all__)
+    assert set(tenure.__all__) == set(tenure.aio.__all__)
     assert all(getattr(tenure, name) for name in dir(tenure))
+
+
+@pytest.mark.parametrize("may_start_threads", [True, False])
+def test_a_loop_that_watches_no_descriptors_works_as_on_windows(python, may_start_threads):
+    source = f"""
+        import asyncio, os, threading
+        del os.register_at_fork
+        import tenure.aio
+
+        def refuse(error):
+            raise error
+
+        async def main():
+            asyncio.get_running_loop().add_reader = lambda *_: refuse(NotImplementedError)
+            if not {may_start_threads}:
+                threading.Thread.start = lambda _: refuse(RuntimeError)
+            async with tenure.aio.open("app", agents={{"echo": lambda turn: turn.text}}) as host:
+                sent = await (await host.session("s", agent="echo")).send("hi")
+                print((await sent.wait(timeout=60)).text, threading.active_count())
+
+        asyncio.run(main())
+        for thread in set(threading.enumerate()) - {{threading.main_thread()}}:
+            thread.join(60)
+        print(threading.active_count())
+    """
+    assert python(source=source).finish() == f"hi {1 + may_start_threads}\n1\n"
 
 
 @run

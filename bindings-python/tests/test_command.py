@@ -3,7 +3,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from tenure._host import command
+from tenure._host import own_command
 
 
 def test_the_command_runs_an_agent(python):
@@ -23,8 +23,8 @@ def test_an_agents_mcp_server_starts_in_any_directory_with_no_environment(host):
     for name in ["tenure.py", "signal.py"]:
         Path(name).write_text("raise SystemExit('shadowed')")
     ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
-    arguments = ["--store", host.store, "mcp"]
-    with subprocess.Popen([*command(), *arguments], env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    command = [*own_command(), "--store", host.store, "mcp"]
+    with subprocess.Popen(command, env={}, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         server.stdin.write(f"{ping}\n".encode())
         server.stdin.flush()
         assert json.loads(server.stdout.readline())["id"] == 1

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import queue
 
@@ -21,6 +22,21 @@ def test_the_default_request_key_converges_within_one_input(host):
     with owner.start_turn("plan") as turn:
         answer = turn.delegate({"a": "one", "b": "two"}, agent="echo").answer
         assert not answer.replayed and answer.results[0].session == first.answer.results[0].session
+
+
+def test_the_default_request_key_is_the_documented_one(host):
+    focus = '"focus":{"digest":"d1","id":"b","kind":"brief","version":1}'
+    canonical = (
+        f'{{"agent":"echo",{focus},"key":"b","task":"é\\n😀"}}{{"agent":"echo","key":"a","task":"x","timeout_ms":1500}}'
+    )
+    tasks = [
+        {"task": "x", "key": "a", "timeout": 1.5, "worktree": False},
+        {"key": "b", "task": "é\n😀", "context": None, "focus": {**FOCUS, "text": None}},
+    ]
+    with host.own("s") as owner, owner.start_turn("plan") as turn:
+        turn.delegate(tasks, agent="echo")
+        key = f"input-{turn.input}-{hashlib.sha256(canonical.encode()).hexdigest()[:32]}"
+        assert owner.children.delegate(tasks, agent="echo", request_key=key).answer.replayed
 
 
 def test_children_are_sent_to_refreshed_and_released(host):

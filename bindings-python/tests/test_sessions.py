@@ -75,7 +75,6 @@ def test_attachments_reach_the_turn_and_can_be_sent_on(host):
     Path("a.png").write_bytes(b"\x89PNG\r\n\x1a\n")
     owner = host.own("s")
     input = ["look", {"image": Path("a.png")}, {"file": "a.png"}]
-    host.check_input("s", input, key="k")
     owner.send(input)
     turn = owner.next_turn()
     assert (turn.text, turn.parts[1].image.media_type) == ("look", "image/png")

@@ -1,9 +1,6 @@
 // Generated from schema.json by `npm run generate`. Do not edit.
 import * as s from "../shape.js";
 
-/** The fields that hold an app's own JSON. */
-export const OPAQUE = new Set(["payload","detail","data","options","metadata"]);
-
 export const ChildQuery = s.record({
   keys: s.optional(s.list(s.text)),
   after: s.optional(s.text),
@@ -16,17 +13,11 @@ export const AppEvent = s.record({
   not_inherited: s.optional(s.flag),
 });
 
-export const CommandResolution = s.record({
-  command: s.count,
-  rejection: s.optional(s.text),
-});
-
 export const Commit = s.record({
   id: s.text,
   events: s.optional(s.list(AppEvent)),
   no_active_turn: s.optional(s.flag),
   expected_head: s.optional(s.count),
-  resolves: s.optional(CommandResolution),
   kills: s.optional(s.list(s.text)),
 });
 

@@ -814,15 +814,11 @@ export interface Telemetry {
 /** A child's working directory. */
 export interface Workspace {
   session: string;
-  preparer: Preparer;
   /** The directory that it is made from. */
   source: string;
   /** Absent until it has been made. */
   path: string | null;
 }
-
-/** Who makes a child's working directory, and removes it afterwards. */
-export type Preparer = "worktree" | "app";
 
 export interface ChildQuery {
   /** Every open child, if empty. */
@@ -840,7 +836,6 @@ export interface Commit {
   noActiveTurn?: boolean;
   /** Refuse the commit unless this is the last event. */
   expectedHead?: number | null;
-  resolves?: CommandResolution | null;
   /** Sessions to kill in the same transaction. */
   kills?: readonly string[];
 }
@@ -850,12 +845,6 @@ export interface AppEvent {
   data: unknown;
   /** Forks do not see it. */
   notInherited?: boolean;
-}
-
-export interface CommandResolution {
-  command: number;
-  /** Why the command is rejected. It is applied, if absent. */
-  rejection?: string | null;
 }
 
 export type ForkPoint =

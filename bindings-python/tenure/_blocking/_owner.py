@@ -89,9 +89,9 @@ class Ownership(Session):
         }
         return tenure.types.Committed(call(self._own, "ownership.commit", commit=commit))
 
-    def compact(self, summary: str, head: int) -> Committed:
-        """Replaces its context with a summary. It is refused in a turn, or unless `head` is the last event."""
-        return tenure.types.Committed(call(self._own, "ownership.compact", summary=summary, head=head))
+    def compact(self, summary: str, expected_head: int) -> Committed:
+        """Replaces its context with a summary. It is refused in a turn, or unless `expected_head` is the last event."""
+        return tenure.types.Committed(call(self._own, "ownership.compact", summary=summary, head=expected_head))
 
     def set_metadata(self, metadata: object) -> None:
         """Replaces the app's metadata, under the fence."""

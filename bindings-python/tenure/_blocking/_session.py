@@ -8,7 +8,7 @@ import tenure
 from .. import _arguments as arguments
 from ._children import Children
 from ._io import call
-from ._stream import Scope, Stream, event, events
+from ._stream import Scope, Stream, event, events, watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,11 +38,7 @@ class Session:
 
     def wait_until(self, wanted: Callable[[SessionInfo], object], timeout: float | None = None) -> SessionInfo:
         """Waits until `wanted` holds of it. `wanted` is called on each change."""
-        arguments.function("wanted", wanted)
-        left, data = arguments.countdown(timeout), call(self._handle, "session.changed")
-        while not wanted(info := tenure.types.SessionInfo(data)):
-            data = call(self._handle, "session.changed", left(), unless=data)
-        return info
+        return watch(self._handle, "session.changed", tenure.types.SessionInfo, wanted, timeout)
 
     def send(
         self, input: Input, *, key: str | None = None, interrupt: bool = False, turn_timeout: float | None = None

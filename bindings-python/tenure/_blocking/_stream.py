@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import tenure
 
+from .. import _arguments as arguments
 from .._generic import Generic, T
 from ._io import call
 
@@ -70,3 +71,19 @@ def event(data: dict[str, Any]) -> Event:
 
 def events(source: Handle, method: str, **params: object) -> Stream[Event]:
     return Stream(source.adopt(source.now(method, **params)), "events.next", event)
+
+
+def watch(
+    handle: Handle,
+    method: str,
+    decode: Callable[[Any], T],
+    wanted: Callable[[T], object],
+    timeout: float | None,
+    **params: object,
+) -> T:
+    """Waits until `wanted` holds of what `method` gives. That method waits for an answer other than `unless`."""
+    arguments.function("wanted", wanted)
+    left, data = arguments.countdown(timeout), call(handle, method, None, **params)
+    while not wanted(value := decode(data)):
+        data = call(handle, method, left(), **params, unless=data)
+    return value

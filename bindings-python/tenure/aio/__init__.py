@@ -1,5 +1,6 @@
 """The asyncio API. It has the same names as the blocking one, which is generated from it."""
 
+from .._error import TenureError
 from ._children import Children, Delegation
 from ._owner import AppRequest, Held, Owner, Ownership
 from ._runtime import Launch, Process, Terminal
@@ -22,6 +23,7 @@ __all__ = [
     "Session",
     "Stream",
     "Tenure",
+    "TenureError",
     "Terminal",
     "Turn",
     "open",

@@ -6,6 +6,7 @@ import tenure
 
 from .. import _arguments as arguments
 from ._io import call
+from ._stream import watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,12 +51,8 @@ class Children:
         self, wanted: Callable[[ChildPage], object], keys: Sequence[str] = (), timeout: float | None = None
     ) -> ChildPage:
         """Waits until `wanted` holds of these children, or of all. It is called on each change."""
-        arguments.function("wanted", wanted)
-        left, query = arguments.countdown(timeout), {"keys": keys}
-        data = await call(self._handle, "children.changed", query=query)
-        while not wanted(page := tenure.types.ChildPage(data)):
-            data = await call(self._handle, "children.changed", left(), query=query, unless=data)
-        return page
+        query = {"keys": keys}
+        return await watch(self._handle, "children.changed", tenure.types.ChildPage, wanted, timeout, query=query)
 
     async def send(self, key: str, text: str, *, request_key: str) -> Receipt:
         """Gives a child more input."""

@@ -9,6 +9,7 @@ import itertools
 import weakref
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from contextlib import AbstractAsyncContextManager, suppress
+from threading import Thread
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 from .._arguments import seconds
@@ -21,6 +22,11 @@ P = ParamSpec("P")
 Scoped = TypeVar("Scoped", bound=AbstractAsyncContextManager[Any])
 Returns: TypeAlias = T | Awaitable[T]
 Job: TypeAlias = asyncio.Task[None]
+
+#: The longest that a bell's thread outlives its loop.
+_OUTLIVE_SECONDS = 1
+#: How often a bell is looked at, if nothing can wait for it.
+_LOOK_SECONDS = 0.002
 
 _ids = itertools.count()
 _listeners: weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, _Listener] = weakref.WeakKeyDictionary()
@@ -41,13 +47,41 @@ class _Listener:
         listener = _listeners.get(loop)
         if listener is None:
             listener = _listeners[loop] = _Listener()
-            loop.add_reader(listener.bell.fileno(), listener._ring)
+            try:
+                loop.add_reader(listener.bell.fileno(), listener._ring)
+            except (AttributeError, NotImplementedError):
+                listener._listen_aside(loop)
         return listener
 
     def _ring(self) -> None:
-        for id in self.bell.take():
+        self._wake(self.bell.take())
+
+    def _wake(self, ids: list[int]) -> None:
+        for id in ids:
             if wake := self.wakers.get(id):
                 wake()
+
+    def _listen_aside(self, loop: asyncio.AbstractEventLoop) -> None:
+        """For Windows, whose bell has no descriptor and whose usual loop watches none."""
+        try:
+            Thread(target=self._relay, args=(weakref.ref(loop),), name="tenure-bell", daemon=True).start()
+        except RuntimeError:
+            # Some versions of Python start no thread once they are exiting, and open hosts must still be closed.
+            self._look(loop)
+
+    def _relay(self, find: Callable[[], asyncio.AbstractEventLoop | None]) -> None:
+        while True:
+            ids, loop = self.bell.wait(_OUTLIVE_SECONDS), find()
+            if loop is None or loop.is_closed():
+                return
+            if ids:
+                with suppress(RuntimeError):  # The loop has just closed.
+                    loop.call_soon_threadsafe(self._wake, ids)
+            del loop
+
+    def _look(self, loop: asyncio.AbstractEventLoop) -> None:
+        loop.call_later(_LOOK_SECONDS, self._look, loop)
+        self._ring()
 
 
 async def call(handle: Handle, method: str, timeout: float | None = None, /, **params: object) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import tenure
 
 from .. import _arguments as arguments
-from .._host import Borrowed, Host, command
+from .._host import Borrowed, Host, own_command
 from ._io import call, close_at_exit, entering
 from ._stream import Scope, Stream, events
 
@@ -38,11 +38,13 @@ async def open(
     agents: Mapping[str, inputs.Agent | types.Agent | AgentFunction | FunctionAgent] | None = None,
     runtimes: Mapping[str, Runtime] | None = None,
     prepare: Prepare | None = None,
+    command: Sequence[inputs.Path] | None = None,
 ) -> Tenure:
     """Opens a store, and makes it if it is missing. `app` names this program to the others.
 
     What is not given comes from the environment, as it does for the `tenure` command. `config=False` reads no
     configuration file. `attended` is whether the app can put an agent's request for permission to a person.
+    `command` starts `tenure`, whose MCP server gives agents the delegation tools. By default it is the package's.
     """
     host = Host(close_at_exit)
     options: dict[str, object] = {
@@ -54,7 +56,7 @@ async def open(
         "no_config": config is False,
         "settings": arguments.mapping("settings", settings),
         "attended": attended,
-        "command": command(),
+        "command": own_command() if command is None else arguments.words(command),
     }
     if agents is not None or runtimes is not None or prepare is not None:
         from ._callbacks import register
@@ -178,10 +180,6 @@ class Tenure(Scope):
         from ._children import Children
 
         return Children(self._handle, self._handle.now("tenure.children", capability=capability))
-
-    async def check_input(self, name: str, input: inputs.Input, *, key: str | None = None) -> None:
-        """Checks an input and its key as sending them would, and stores nothing. The session need not exist yet."""
-        await call(self._handle, "tenure.check_input", session=name, input={"parts": arguments.parts(input)}, key=key)
 
     async def parse_request(self, json: str) -> types.DelegateRequest:
         """Reads a delegation request from JSON, naming every field that is wrong."""
