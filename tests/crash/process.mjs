@@ -21,6 +21,10 @@ const EXPECTED = new Set([
   "withdrawn",
 ]);
 
+/** If the harness itself fails, a serving or frozen host would otherwise stay for good. */
+const alive = new Set();
+process.on("exit", () => alive.forEach((child) => child.kill("SIGKILL")));
+
 /** A call that had no acknowledgement. Its `code` is the refusal's, or `gone` if the host ended first. */
 export class Unanswered extends Error {
   constructor(code) {
@@ -52,6 +56,7 @@ export class Host {
     const [program, ...first] = stage.programs[kind];
     Object.assign(this, { stage, kind, language: kind === "command" ? "rust" : kind });
     this.child = spawn(program, [...first, ...args], { env: stage.env, cwd: stage.folder });
+    alive.add(this.child);
     this.pid = this.child.pid;
     this.label = [kind, ...args, `(pid ${this.pid})`].join(" ");
     // A host can die at any moment, and `closed` tells of that.
@@ -64,6 +69,7 @@ export class Host {
   }
 
   #ended(status, signal) {
+    alive.delete(this.child);
     const usual = this.kind === "command" ? [0, 1, 75] : [0];
     if (!(signal ? this.#signalled.has(signal) : usual.includes(status)) || this.stderr.includes("panicked")) {
       this.stage.find(`hosts: ${this.label} ended with ${signal ?? status}: ${this.stderr}`);

@@ -16,6 +16,8 @@ if (!values.kills || !Object.values(values).every((value) => /^\d+$/.test(value)
 const options = { seed: randomInt(2 ** 32) };
 for (const [name, value] of Object.entries(values)) options[name] = Number(value);
 
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
 const [stage, began] = [new Stage(), Date.now()];
 console.log(`seed ${options.seed}, in ${stage.folder}`);
 const progress = setInterval(() => {
