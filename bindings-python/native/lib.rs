@@ -1,13 +1,12 @@
 //! The bridge, for Python. No thread of Tenure's ever takes the GIL, so the interpreter can exit at any moment.
 
+mod bell;
 mod values;
 
+use bell::Bell;
 use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use std::ffi::OsString;
-use std::io::{Read, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Wake, Waker};
 use std::time::{Duration, Instant};
@@ -93,7 +92,7 @@ impl Realm {
 
     /// A call for an event loop to poll. `bell` is rung with `id` when it should be polled again.
     fn start(&self, method: &str, params: &Bound<'_, PyAny>, bell: &Bell, id: u64) -> PyResult<Call> {
-        let waker = Waker::from(Arc::new(Ring(bell.0.clone(), id)));
+        let waker = bell.waker(id);
         Ok(Call { call: Mutex::new(Some(self.0.call(method, values::to_json(params)?))), waker })
     }
 
@@ -121,48 +120,6 @@ impl Call {
 
     fn cancel(&self) {
         lock(&self.call).take();
-    }
-}
-
-/// A socket that is readable while some call wants polling.
-#[pyclass(frozen, module = "tenure._native")]
-struct Bell(Arc<Rung>);
-
-struct Rung {
-    ids: Mutex<Vec<u64>>,
-    ends: (UnixStream, UnixStream),
-}
-
-struct Ring(Arc<Rung>, u64);
-
-impl Wake for Ring {
-    fn wake(self: Arc<Self>) {
-        let mut ids = lock(&self.0.ids);
-        if ids.is_empty() {
-            let _ = (&self.0.ends.1).write(&[0]);
-        }
-        ids.push(self.1);
-    }
-}
-
-#[pymethods]
-impl Bell {
-    #[new]
-    fn new() -> PyResult<Self> {
-        let ends = UnixStream::pair()?;
-        ends.0.set_nonblocking(true)?;
-        Ok(Self(Arc::new(Rung { ids: Mutex::default(), ends })))
-    }
-
-    fn fileno(&self) -> i32 {
-        self.0.ends.0.as_raw_fd()
-    }
-
-    /// The ids that were rung since the last time.
-    fn take(&self) -> Vec<u64> {
-        let mut ids = lock(&self.0.ids);
-        let _ = (&self.0.ends.0).read(&mut [0]);
-        std::mem::take(&mut ids)
     }
 }
 

@@ -8,6 +8,11 @@ pub fn of_text(text: &str) -> String {
     hex(&Sha256::digest(text))
 }
 
+/// The first 16 digits, for a segment of a key.
+pub fn short(text: &str) -> String {
+    hex(&Sha256::digest(text)[..8])
+}
+
 /// Struct fields serialise in declaration order, so equal values give equal JSON.
 pub fn of(value: &impl Serialize) -> String {
     hex(&Sha256::digest(crate::store::codec::encode(value)))
@@ -24,5 +29,7 @@ pub fn canonical(text: &str) -> String {
 
 fn hex(bytes: &[u8]) -> String {
     let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-    bytes.iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()
+    let mut text = String::with_capacity(2 * bytes.len() + 1);
+    bytes.iter().for_each(|byte| text.extend([digit(byte >> 4), digit(byte & 15)]));
+    text
 }

@@ -3,10 +3,17 @@
 use crate::contract::*;
 use crate::error::Result;
 use crate::store::Tx;
-use crate::{Platform, agent, delegation, duties, inbox, ledger, ownership, permission, run, session, transfer};
+use crate::{
+    Platform, agent, delegation, doctor, duties, inbox, ledger, ownership, permission, run, session, transfer,
+};
 
 /// The exports, called natively.
 pub struct Native<'a>(pub &'a mut dyn Platform);
+
+/// Where [`Native::call_named`] gets its arguments.
+pub trait Arguments {
+    fn next<T: serde::de::DeserializeOwned>(&mut self) -> T;
+}
 
 fn call<T>(platform: &mut dyn Platform, rule: impl FnOnce(&mut Tx) -> Result<T>) -> Result<T> {
     let mut tx = Tx::begin(platform)?;
@@ -16,20 +23,31 @@ fn call<T>(platform: &mut dyn Platform, rule: impl FnOnce(&mut Tx) -> Result<T>)
 }
 
 macro_rules! exports {
-    ($($interface:ident { $($name:ident($($arg:ident: $ty:ty),*) -> $out:ty = $rule:path;)* })*) => {$(
-        impl Native<'_> {$(
-            pub fn $name(&mut self, $($arg: $ty),*) -> Result<$out> {
-                call(self.0, |tx| $rule(tx, $($arg),*))
-            }
-        )*}
+    ($($interface:ident { $($name:ident($($arg:ident: $ty:ty),*) -> $out:ty = $rule:path;)* })*) => {
+        impl Native<'_> {
+            /// The name of every export.
+            pub const EXPORTS: &'static [&'static str] = &[$($(stringify!($name),)*)*];
 
-        #[cfg(target_arch = "wasm32")]
+            $($(pub fn $name(&mut self, $($arg: $ty),*) -> Result<$out> {
+                call(self.0, |tx| $rule(tx, $($arg),*))
+            })*)*
+
+            /// Calls an export with whatever arguments `source` gives, so that a fuzzer misses none.
+            pub fn call_named(&mut self, name: &str, source: &mut impl Arguments) -> Result<()> {
+                match name {
+                    $($(stringify!($name) => self.$name($(source.next::<$ty>()),*).map(drop),)*)*
+                    _ => Err(crate::Code::InvalidRequest.at("name", "is not an export")),
+                }
+            }
+        }
+
+        $(#[cfg(target_os = "wasi")]
         impl generated::exports::tenure::core::$interface::Guest for crate::guest::Imports {$(
             fn $name($($arg: $ty),*) -> Result<$out> {
                 Native(&mut Self).$name($($arg),*)
             }
-        )*}
-    )*};
+        )*})*
+    };
 }
 
 exports! {
@@ -66,7 +84,7 @@ exports! {
     runs {
         report(observations: Observations) -> Heard = run::report::report;
         poll(session: String, fence: u64) -> () = run::work::poll;
-        revive(session: String, fence: u64) -> () = run::start::revive;
+        revive(session: String, fence: u64, terminal: bool) -> () = run::start::revive;
         start_turn(session: String, fence: u64, key: String, parts: Vec<Part>) -> Started = run::work::start_turn;
     }
     permissions {
@@ -77,7 +95,8 @@ exports! {
     ledger {
         append(session: String, fence: u64, commit: Commit) -> Committed = ledger::commit::commit;
         read(session: String, after: u64) -> EventPage = ledger::read::session;
-        read_project(after: u64) -> EventPage = ledger::read::project;
+        read_project(after: u64) -> EventPage = ledger::feed::read;
+        follow(session: String, command: u64, bookmark: Bookmark) -> Followed = ledger::follow::follow;
         read_context(session: String, after: u64) -> EventPage = ledger::read::context;
         compact(session: String, fence: u64, summary: String, expected_head: u64) -> Committed = ledger::commit::compact;
         fork(session: String, name: Option<String>, at: ForkPoint) -> SessionInfo = ledger::fork::fork;
@@ -105,12 +124,16 @@ exports! {
         load(project: String, entries: Vec<Entry>) -> () = transfer::load;
         settle(project: String, was_sealed: bool, after: Option<String>) -> Option<String> = transfer::settle;
     }
+    doctor {
+        examine(after: Option<String>, repair: bool) -> Examined = doctor::examine;
+    }
     duties {
         open() -> Vec<Setting> = duties::open;
         recipes() -> Vec<Agent> = agent::recipes;
         serve(within: Option<Vec<String>>) -> () = duties::hosts::serve;
         has_work() -> bool = duties::has_work;
         tick() -> Option<u64> = duties::tick::tick;
+        witness() -> () = duties::hosts::witness;
         reconcile(sessions: Vec<String>) -> () = duties::reconcile;
         shut_down() -> bool = duties::shut_down;
     }

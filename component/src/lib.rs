@@ -1,6 +1,7 @@
 //! Every rule of Tenure: ownership, inbox, turns, runs, ledger, lifecycle and delegation.
 //!
-//! Hosts run this crate as a WASI component. It also compiles natively, for its tests and the simulator.
+//! Hosts run this crate as a WASI component. It also compiles natively, for its tests and the simulator, and its
+//! pure parts, [`Fold`] and [`parse_request`], compile for browsers.
 
 // The contract's error is a record, and refusals are not on a hot path.
 #![allow(clippy::result_large_err)]
@@ -9,10 +10,12 @@ mod agent;
 pub mod contract;
 mod delegation;
 mod digest;
+mod doctor;
 mod duties;
 mod error;
 mod exports;
-#[cfg(target_arch = "wasm32")]
+mod fold;
+#[cfg(target_os = "wasi")]
 mod guest;
 mod inbox;
 mod ledger;
@@ -27,6 +30,8 @@ mod store;
 mod transfer;
 mod validate;
 
+pub use delegation::parse::with_settings as parse_request;
 pub use error::codes::{Code, Recovery};
-pub use exports::Native;
+pub use exports::{Arguments, Native};
+pub use fold::Fold;
 pub use platform::Platform;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+pub struct Stored {
     digest: String,
     /// Read only once the digest matches, since another operation's answer has another shape.
     answer: Box<RawValue>,

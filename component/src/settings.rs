@@ -58,6 +58,7 @@ settings! {
     term_grace_ms = 2 * SECOND, 0..=60 * SECOND;
     lock_wait_ms = 5 * SECOND, 1..=600 * SECOND;
     lease_ms = 15 * SECOND, SECOND..=3600 * SECOND;
+    log_bytes = 1024 * MIB, 8 * MIB..=1 << 40;
     max_runs = 8, 1..=1000;
     max_pending = 10_000, 1..=100_000;
     input_bytes = 32 * MIB, 1..=64 * MIB;

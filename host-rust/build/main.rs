@@ -1,6 +1,7 @@
 //! Makes everything that the crate embeds: the contract's types, the component as machine code, and the supervisor.
 
 mod component;
+mod prebuilt;
 mod types;
 #[path = "../src/engine/wasm_config.rs"]
 mod wasm_config;
@@ -15,7 +16,7 @@ fn main() -> Result<()> {
     let root = here.parent().context("the crate is outside its repository")?;
     let target = env::var("TARGET")?;
 
-    fs::write(out.join("contract.rs"), types::generate(&root.join("wit"))?)?;
+    fs::write(out.join("contract.rs"), types::generate(&root.join("wit"), true)?)?;
 
     let code = compile(&component::wasm(root, &out)?, &target).map_err(|error| anyhow!("{error:#}"))?;
     fs::write(out.join("component.cwasm"), code)?;

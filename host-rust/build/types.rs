@@ -39,22 +39,29 @@ const FLAT: &str = "event-body";
 /// In JSON, cases keep their WIT spelling, and fields are in snake case.
 const KEBAB: &str = "rename_all = \"kebab-case\"";
 
-pub fn generate(wit: &Path) -> Result<String> {
+/// Fields that only Tenure's own crates use.
+const HIDDEN: &[(&str, &str)] = &[("commit", "resolves"), ("workspace", "preparer")];
+
+/// Without `wasmtime`, the types have only their JSON form.
+pub fn generate(wit: &Path, wasmtime: bool) -> Result<String> {
     let mut resolve = Resolve::default();
     let (package, _) = resolve.push_dir(wit)?;
-    let mut generator = Generator { resolve: &resolve, out: String::new() };
+    let mut generator = Generator { resolve: &resolve, out: String::new(), wasmtime };
     for (_, definition) in &resolve.types {
         if let Some(name) = &definition.name {
             generator.definition(name, &definition.kind, &definition.docs)?;
         }
     }
-    generator.exports(resolve.select_world(&[package], None)?)?;
+    if wasmtime {
+        generator.exports(resolve.select_world(&[package], None)?)?;
+    }
     Ok(generator.out)
 }
 
 struct Generator<'a> {
     resolve: &'a Resolve,
     out: String,
+    wasmtime: bool,
 }
 
 impl Generator<'_> {
@@ -83,13 +90,43 @@ impl Generator<'_> {
 
     fn head(&mut self, docs: &Docs, derives: &str, shape: &str, serde: &str) -> Result<()> {
         self.docs(docs)?;
-        writeln!(
-            self.out,
-            "#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ComponentType, Lift, Lower{derives})]"
-        )?;
+        writeln!(self.out, "#[derive(Clone, Debug, PartialEq, Serialize, Deserialize{derives})]")?;
         writeln!(self.out, "#[cfg_attr(feature = \"schema\", derive(schemars::JsonSchema))]")?;
-        writeln!(self.out, "#[component({shape})] #[serde({serde})] #[non_exhaustive]")?;
+        if self.wasmtime {
+            writeln!(self.out, "#[derive(ComponentType, Lift, Lower)] #[component({shape})]")?;
+        }
+        writeln!(self.out, "#[serde({serde})] #[non_exhaustive]")?;
         Ok(())
+    }
+
+    fn named(&self, name: &str) -> String {
+        if self.wasmtime { format!("#[component(name = {name:?})]") } else { String::new() }
+    }
+
+    /// The names of a record's fields, through any aliases.
+    fn fields_of(&self, ty: &Type) -> Vec<String> {
+        match ty {
+            Type::Id(id) => match &self.resolve.types[*id].kind {
+                TypeDefKind::Record(record) => record.fields.iter().map(|field| field.name.clone()).collect(),
+                TypeDefKind::Type(alias) => self.fields_of(alias),
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    }
+
+    /// An event and its body are one object in JSON, so they cannot both have a field of one name.
+    fn flat_case(&mut self, name: &str, payload: Option<&Type>) -> Result<()> {
+        let event = self.resolve.types.iter().find(|(_, definition)| definition.name.as_deref() == Some("event"));
+        let header = self.fields_of(&Type::Id(event.context("the contract has no event")?.0));
+        match payload.map(|ty| self.fields_of(ty)).unwrap_or_default().iter().find(|field| header.contains(field)) {
+            // A request for permission is always its event's own session's.
+            Some(_) if name == "permission" => {
+                Ok(writeln!(self.out, "#[serde(serialize_with = \"json::without_session\")]")?)
+            }
+            Some(field) => bail!("the event {name} has a second field named {field}"),
+            None => Ok(()),
+        }
     }
 
     fn definition(&mut self, name: &str, kind: &TypeDefKind, docs: &Docs) -> Result<()> {
@@ -109,7 +146,12 @@ impl Generator<'_> {
                     &format!("{KEBAB}{}", if name == FLAT { ", tag = \"type\"" } else { "" }),
                 )?;
                 writeln!(self.out, "pub enum {rust} {{")?;
-                cases.cases.iter().try_for_each(|case| self.case(&case.name, case.ty.as_ref(), &case.docs))?;
+                for case in &cases.cases {
+                    if name == FLAT {
+                        self.flat_case(&case.name, case.ty.as_ref())?;
+                    }
+                    self.case(&case.name, case.ty.as_ref(), &case.docs)?;
+                }
             }
             TypeDefKind::Type(Type::String) => {
                 self.docs(docs)?;
@@ -126,7 +168,7 @@ impl Generator<'_> {
         let payload = payload.map(|ty| self.rust(ty)).transpose()?.map(|ty| format!("({ty})")).unwrap_or_default();
         let alias =
             if name.contains('-') { format!("#[serde(alias = {:?})]", name.to_snake_case()) } else { String::new() };
-        Ok(writeln!(self.out, "#[component(name = {name:?})] {alias} {}{payload},", name.to_upper_camel_case())?)
+        Ok(writeln!(self.out, "{} {alias} {}{payload},", self.named(name), name.to_upper_camel_case())?)
     }
 
     fn record(&mut self, name: &str, fields: &[Field], docs: &Docs) -> Result<()> {
@@ -136,7 +178,12 @@ impl Generator<'_> {
             ["String", "Json", "bool", "u64", "Option<", "Vec<"].iter().any(|start| ty.starts_with(start))
         };
         let derives = if input && types.iter().all(plain) { ", Default" } else { "" };
-        self.head(docs, derives, "record", if input { "deny_unknown_fields" } else { "" })?;
+        let serde = match name {
+            "event" => "try_from = \"serde_json::Value\"",
+            _ if input => "deny_unknown_fields",
+            _ => "",
+        };
+        self.head(docs, derives, "record", serde)?;
         writeln!(self.out, "pub struct {rust} {{")?;
         let mut setters = String::new();
         for (field, ty) in fields.iter().zip(&types) {
@@ -156,8 +203,9 @@ impl Generator<'_> {
             };
             // Boxed, so that a `Result` with this error stays small.
             let stored = if name == "error" && ident == "owner" { "Option<Box<Party>>" } else { ty };
-            writeln!(self.out, "#[component(name = {:?})] {serde} pub {ident}: {stored},", field.name)?;
-            writeln!(setters, "/// Sets `{ident}`.\n#[must_use] {}", setter(&ident, ty))?;
+            let hidden = if HIDDEN.contains(&(name, &field.name)) { "#[doc(hidden)]" } else { "" };
+            writeln!(self.out, "{} {hidden} {serde} pub {ident}: {stored},", self.named(&field.name))?;
+            writeln!(setters, "/// Sets `{ident}`.\n{hidden} #[must_use] {}", setter(&ident, ty))?;
         }
         writeln!(self.out, "}}")?;
         if input {

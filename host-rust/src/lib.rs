@@ -53,14 +53,18 @@ pub use codes::{Code, Recovery};
 pub use contract::{
     AcquiredEvent, Agent, AgentChoice, AmendedEvent, Answer, AppCommand, AppEvent, Attachment, ChildEvent, ChildInfo,
     ChildPage, ChildQuery, ChildResult, ChildState, Command, CommandEvent, CommandInfo, CommandState, Commit,
-    Committed, CreatedEvent, DelegateRequest, Entry, Error, Event, EventBody, Evidence, Focus, FocusKind, ForkPoint,
-    Freshness, HandoffEvent, HandoffStage, Input, Issue, Json, McpServer, NoticeEvent, OnFailure, OtherEvent, Outcome,
-    Part, Party, Permission, PermissionPolicy, PermissionState, Progress, Question, Range, Receipt, RefreshRequest,
-    Refreshed, Release, Resolution, ResolveRequest, Resolved, Route, RunEvent, RunInfo, SendRequest, SessionInfo,
-    SessionOptions, Settlement, Status, SummaryEvent, Takeover, TakeoverMode, Task, TaskOutcome, TaskResult, Telemetry,
-    TerminalRecipe, TextEvent, ToolCallEvent, TurnEndedEvent, TurnStartedEvent, UsageEvent, Workspace,
+    Committed, CreatedEvent, DelegateRequest, Entry, Error, Event, EventBody, Evidence, Finding, Focus, FocusKind,
+    ForkPoint, Freshness, HandoffEvent, HandoffStage, Input, Issue, Json, McpServer, NoticeEvent, OnFailure,
+    OtherEvent, Outcome, Part, Party, Permission, PermissionPolicy, PermissionState, Progress, Question, Range,
+    Receipt, RefreshRequest, Refreshed, Release, Resolution, ResolveRequest, Resolved, Route, RunEvent, RunInfo,
+    SendRequest, SessionInfo, SessionOptions, SessionView, Settlement, Status, SummaryEvent, Takeover, TakeoverMode,
+    Task, TaskOutcome, TaskResult, Telemetry, TerminalRecipe, TextEvent, ToolCallEvent, TurnEndedEvent,
+    TurnStartedEvent, UsageEvent, Workspace,
 };
+#[doc(hidden)]
+pub use engine::warm_up;
 pub use error::{BoxError, Result};
+#[doc(hidden)]
 pub use os::guard_forks;
 pub use run::launch::{Launch, Process};
 pub use run::workspace::Prepare;

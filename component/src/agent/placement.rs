@@ -13,7 +13,7 @@ use crate::validate::quote;
 
 /// A segment of a key that stands for something on one machine.
 pub fn at(name: &str, machine: &str) -> String {
-    format!("{name}+{}", &digest::of_text(machine)[..16])
+    format!("{name}+{}", digest::short(machine))
 }
 
 /// What a host must offer to be given the session's work.

@@ -1,7 +1,8 @@
 //! Reads a delegation request from JSON that a person or a model wrote, naming every field that is wrong.
 
-use crate::contract::{DelegateRequest, Focus, FocusKind, Task};
+use crate::contract::{DelegateRequest, Focus, FocusKind, Setting, Task};
 use crate::error::{Code, Result};
+use crate::settings::Settings;
 use crate::store::Tx;
 use crate::validate::{Check, nesting, quote};
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
@@ -10,7 +11,16 @@ use serde_json::value::RawValue;
 const SCHEMA: u64 = 1;
 
 pub fn request(tx: &mut Tx, source: Vec<u8>) -> Result<DelegateRequest> {
-    let (mut check, limits) = (tx.check(), tx.settings);
+    within(tx.settings, source)
+}
+
+/// Reads a request with no store at hand. `changed` are the settings that differ from their defaults.
+pub fn with_settings(source: Vec<u8>, changed: &[Setting]) -> Result<DelegateRequest> {
+    within(Settings::read(changed)?, source)
+}
+
+fn within(limits: Settings, source: Vec<u8>) -> Result<DelegateRequest> {
+    let mut check = Check::new(limits);
     check.size("request", source.len(), limits.request_bytes).done()?;
     let text = decode(source)?;
     let text = text.trim_start_matches('\u{feff}');

@@ -115,6 +115,9 @@ fn recipe_for(tx: &mut Tx, parent: &Parent, own: &Recipe, Item { field, task, di
         (Some(name), Some(agent)) if agent.name.as_ref() == Some(name) => agent::for_child(agent.clone()),
         (Some(name), _) => agent::named(tx, &field_of("agent"), name)?,
         (None, Some(agent)) => agent::for_child(agent.clone()),
+        (None, None) if let [Agent { name: Some(only), .. }] = &agent::configured(tx)[..] => {
+            agent::named(tx, &field_of("agent"), only)?
+        }
         (None, None) => {
             let reason = format!("is missing, and the parent has no agent of its own; {}", agent::known(tx)?);
             return Err(Code::AgentNotFound.at(&field_of("agent"), reason));

@@ -19,7 +19,7 @@ pub fn record(tx: &mut Tx, session: &Session, input: &Record, turn: Option<&Turn
         turn.map(|turn| ledger::reply(tx, &session.id, turn.started_seq, limit)).transpose()?.unwrap_or_default();
     let result = ChildResult {
         key: child.key.clone(),
-        session: session.id.clone(),
+        child: session.id.clone(),
         input: input.id,
         outcome: input.outcome.unwrap_or(Outcome::Failed),
         text,

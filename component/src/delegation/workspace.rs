@@ -2,11 +2,11 @@
 //! that takes.
 
 use crate::agent::placement;
-use crate::contract::{Effect, Preparer, Workspace};
-use crate::digest;
+use crate::contract::{AmendedEvent, Effect, EventBody, Preparer, Workspace};
 use crate::error::Result;
 use crate::session::{self, Child, Home, Prepared, Session};
 use crate::store::{Tx, keys};
+use crate::{digest, ledger};
 
 /// Any host can remove a worktree.
 const WORKTREE_CLEANER: &str = "git";
@@ -15,7 +15,7 @@ const LONGEST_RETRY_MS: u64 = 3_600_000;
 
 /// Only the same app knows how to undo what its hook made.
 fn app_cleaner(tx: &Tx) -> Option<String> {
-    tx.context.prepares.then(|| format!("app-{}", &digest::of_text(&tx.context.party.app)[..16]))
+    tx.context.prepares.then(|| format!("app-{}", digest::short(&tx.context.party.app)))
 }
 
 pub fn cleanup_indexes(tx: &Tx) -> Vec<String> {
@@ -60,7 +60,7 @@ pub fn prepared(tx: &mut Tx, session: &mut Session, path: String) -> Result<()> 
     prepared.workspace.path = Some(recipe.cwd.clone());
     child.home = Home::Ready(prepared);
     placement::pin(tx, session, &mut recipe, false);
-    Ok(())
+    ledger::append(tx, session, EventBody::Amended(AmendedEvent { cwd: recipe.cwd, agent: recipe.agent })).map(drop)
 }
 
 pub fn schedule_cleanup(tx: &Tx, child: &mut Child) {

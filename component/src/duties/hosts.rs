@@ -111,3 +111,9 @@ pub fn reap(tx: &mut Tx) -> bool {
     }
     false
 }
+
+pub fn witness(tx: &mut Tx) -> Result<()> {
+    reap(tx);
+    live(tx).iter().for_each(|(host, _)| tx.watch(host));
+    Ok(())
+}

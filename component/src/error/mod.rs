@@ -27,7 +27,7 @@ impl Code {
     }
 
     /// An error about one field.
-    pub(crate) fn at(self, field: &str, reason: impl Into<String>) -> Error {
+    pub fn at(self, field: &str, reason: impl Into<String>) -> Error {
         self.listing(vec![Issue { field: field.into(), reason: reason.into() }])
     }
 

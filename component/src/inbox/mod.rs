@@ -15,8 +15,9 @@ pub mod send;
 use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::session::{self, Session, view};
+use crate::store::codec::is_default;
 use crate::store::{Tx, keys};
-use crate::{delegation, ledger, ownership};
+use crate::{delegation, ledger};
 use serde::{Deserialize, Serialize};
 
 pub const SUBMIT: &str = "submit";
@@ -30,13 +31,20 @@ pub struct Record {
     /// Its place in the queue.
     pub order: u64,
     pub expires_ms: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub failed_starts: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub turn: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub started_seq: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub outcome: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub rejection: Option<Error>,
     /// How a person settled it, and the input that this made.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub resolution: Option<(Resolution, Option<u64>)>,
 }
 
@@ -55,7 +63,13 @@ pub fn store(tx: &mut Tx, session: &Session, record: &Record) {
 pub fn publish(tx: &mut Tx, session: &mut Session, record: &Record) -> Result<()> {
     store(tx, session, record);
     let Record { id: command, kind, state, rejection, .. } = record;
-    let event = CommandEvent { command: *command, kind: kind.clone(), state: *state, rejection: rejection.clone() };
+    let event = CommandEvent {
+        command: *command,
+        kind: kind.clone(),
+        state: *state,
+        rejection: rejection.clone(),
+        pending: session.inbox.pending,
+    };
     ledger::append(tx, session, EventBody::Command(event)).map(drop)
 }
 
@@ -84,14 +98,14 @@ pub fn reject(tx: &mut Tx, session: &mut Session, id: u64, error: Error) -> Resu
 }
 
 pub fn inspect(tx: &mut Tx, name: String, id: u64) -> Result<CommandInfo> {
-    let session = session::edit_named(tx, &name, |tx, session| {
-        ownership::watch_owner(tx, session);
-        Ok(session.id.clone())
-    })?;
-    let session = session::find(tx, &session)?;
-    let Record { kind, state, turn, started_seq, outcome, reason, rejection, .. } = load(tx, &session, id)?;
+    let session = session::observed(tx, &name)?;
+    info(tx, &session, id)
+}
+
+pub fn info(tx: &mut Tx, session: &Session, id: u64) -> Result<CommandInfo> {
+    let Record { kind, state, turn, started_seq, outcome, reason, rejection, .. } = load(tx, session, id)?;
     let state = session.turn.as_ref().filter(|turn| turn.input == id).map_or(state, |turn| turn.delivery);
-    let blocked = view::blocked(&session).filter(|_| state == CommandState::Pending);
+    let blocked = view::blocked(session).filter(|_| state == CommandState::Pending);
     let blocked =
         blocked.map(|error| Error { message: format!("input {id} stays queued: {}", error.message), ..error });
     Ok(CommandInfo { id, kind, state, turn, started_seq, outcome, reason, rejection, blocked })

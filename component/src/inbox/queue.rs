@@ -12,10 +12,22 @@ pub fn order(id: u64, first: bool) -> u64 {
     if first { MIDDLE - id } else { MIDDLE + id }
 }
 
+/// The command that has this place.
+pub fn id_at(order: u64) -> u64 {
+    order.abs_diff(MIDDLE)
+}
+
+pub fn entry(record: &Record) -> Waiting {
+    Waiting {
+        id: record.id,
+        order: record.order,
+        is_input: record.kind == super::SUBMIT,
+        expires_ms: record.expires_ms,
+    }
+}
+
 pub fn add(tx: &mut Tx, session: &mut Session, record: &Record) {
-    let Record { id, order, expires_ms, .. } = *record;
-    let (waiting, inbox) =
-        (Waiting { id, order, is_input: record.kind == super::SUBMIT, expires_ms }, &mut session.inbox);
+    let (waiting, order, inbox) = (entry(record), record.order, &mut session.inbox);
     tx.put(&keys::at(keys::queue(&session.id), order), &waiting);
     if inbox.pending == 0 {
         inbox.since_ms = tx.now;

@@ -1,6 +1,8 @@
 //! A session's append-only events, and the project's feed of them.
 
 pub mod commit;
+pub mod feed;
+pub mod follow;
 pub mod fork;
 pub mod read;
 pub mod recap;
@@ -21,12 +23,18 @@ struct Stored<Body> {
     position: u64,
     at_ms: u64,
     fence: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     turn: Option<u64>,
     body: Body,
 }
 
+/// The position of the project's last event.
+pub fn position(tx: &mut Tx) -> Result<u64> {
+    Ok(tx.get(keys::POSITION)?.unwrap_or(0))
+}
+
 pub fn append(tx: &mut Tx, session: &mut Session, body: EventBody) -> Result<u64> {
-    let position = tx.get::<u64>(keys::POSITION)?.unwrap_or(0) + 1;
+    let position = position(tx)? + 1;
     session.head += 1;
     if let Some((name, code)) = telemetry(&body) {
         let parent = session.child.as_ref().map(|child| child.parent().into());
@@ -35,7 +43,7 @@ pub fn append(tx: &mut Tx, session: &mut Session, body: EventBody) -> Result<u64
     let turn = session.turn.as_ref().map(|turn| turn.number);
     let stored = Stored { position, at_ms: tx.now, fence: session.fence, turn, body };
     tx.put(&keys::at(keys::events(&session.id), session.head), &stored);
-    tx.put(&keys::at(keys::FEED, position), &(&session.id, session.head));
+    feed::list(tx, position, &session.id, session.head);
     tx.put(keys::POSITION, &position);
     tx.wake(EVENTS);
     Ok(session.head)
@@ -77,7 +85,7 @@ fn telemetry(body: &EventBody) -> Option<(&'static str, Option<String>)> {
     })
 }
 
-fn decode(session: &str, row: &Row) -> Result<Event> {
+pub fn decode(session: &str, row: &Row) -> Result<Event> {
     let Stored { position, at_ms, fence, turn, body } = row.decode().or_else(|error| later_kind(row).ok_or(error))?;
     let seq = keys::parse_number(row.id()).unwrap_or(0);
     Ok(Event { session: session.into(), seq, position, at_ms, fence, turn, body })
@@ -134,11 +142,4 @@ pub fn reply(tx: &mut Tx, session: &str, started_seq: u64, limit: usize) -> Resu
     }
     let text: String = pieces.into_iter().rev().collect();
     Ok((text[text.ceil_char_boundary(size.saturating_sub(limit))..].into(), cut || size > limit))
-}
-
-/// Takes an event that is being collected out of the project's feed.
-pub fn unlist(tx: &mut Tx, row: &Row) {
-    if let Ok(stored) = row.decode::<Stored<serde::de::IgnoredAny>>() {
-        tx.delete(&keys::at(keys::FEED, stored.position));
-    }
 }

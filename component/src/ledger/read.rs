@@ -4,10 +4,9 @@ use super::decode;
 use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::session::{self, Session};
-use crate::store::{Tx, codec, keys};
+use crate::store::{Tx, keys};
 
 const PAGE: u32 = 256;
-const PAGE_BYTES: usize = 1 << 20;
 
 /// The events after `from` and up to `through` that one session contributes to a ledger.
 pub struct Segment {
@@ -40,7 +39,7 @@ fn is_history(body: &EventBody) -> bool {
     )
 }
 
-fn page(tx: &mut Tx, session: &Session, after: u64) -> Result<EventPage> {
+pub fn page(tx: &mut Tx, session: &Session, after: u64) -> Result<EventPage> {
     let mut page = EventPage { events: Vec::new(), cursor: after, more: false };
     let Some(segment) = segments(tx, session, after)?.pop().filter(|segment| after < segment.through) else {
         return Ok(page);
@@ -80,24 +79,5 @@ pub fn context(tx: &mut Tx, name: String, mut after: u64) -> Result<EventPage> {
     }
     let mut page = page(tx, &session, after)?;
     page.events.retain(|event| is_history(&event.body));
-    Ok(page)
-}
-
-pub fn project(tx: &mut Tx, after: u64) -> Result<EventPage> {
-    let rows = tx.scan(keys::FEED, Some(&keys::at(keys::FEED, after)), PAGE);
-    let mut page = EventPage { events: Vec::new(), cursor: after, more: rows.len() == PAGE as usize };
-    let mut bytes = 0;
-    for row in rows {
-        if bytes > PAGE_BYTES {
-            page.more = true;
-            break;
-        }
-        page.cursor = keys::parse_number(row.id()).unwrap_or(page.cursor);
-        // A damaged event is reported to its own session's readers, and does not stop the whole project's.
-        if let Ok(event) = row.decode::<(String, u64)>().and_then(|(session, seq)| super::event(tx, &session, seq)) {
-            bytes += codec::encode(&event.body).len();
-            page.events.push(event);
-        }
-    }
     Ok(page)
 }

@@ -106,8 +106,7 @@ fn contend(tx: &mut Tx, session: &mut Session, claim: &Claim) -> Result<Option<A
             (tx.liveness(&owner.host) == Liveness::Unknown, handoff::way_past(tx, session, &owner)?);
         if !claim.force {
             if unknown {
-                let message = format!("{label} was owned by {}, which may or may not be alive", owner.label());
-                return Err(Code::OwnerUnknown.recover_by(way_out, message).naming(&owner));
+                return Err(super::owner_unknown(tx, session, &owner)?);
             }
             return match &claim.takeover {
                 Some(takeover) => handoff::request(tx, session, claim, takeover).map(Some),

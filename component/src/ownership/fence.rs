@@ -84,7 +84,7 @@ pub fn release(
     let interrupted_turn = session.turn.as_ref().map(|turn| turn.number);
     run::turn::end(tx, session, Outcome::Interrupted, Some(cause.into()))?;
     run::detach(session, cause);
-    let release = Release { evidence, owner, fence: session.fence, by, interrupted_turn, reason };
+    let release = Release { evidence, owner, owner_fence: session.fence, by, interrupted_turn, reason };
     session.fence += 1;
     session.tenure = Tenure::Free;
     session.inbox.retry_ms = None;

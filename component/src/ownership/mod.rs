@@ -6,8 +6,8 @@ pub mod fence;
 pub mod handoff;
 pub mod holds;
 
-use crate::contract::{Evidence, Liveness};
-use crate::error::Result;
+use crate::contract::{Error, Evidence, Liveness, Party};
+use crate::error::{Code, Result};
 use crate::session::Session;
 use crate::store::Tx;
 
@@ -23,4 +23,9 @@ pub fn watch_owner(tx: &mut Tx, session: &Session) {
     if let Some(owned) = session.owned() {
         tx.watch(&owned.party.host);
     }
+}
+
+pub fn owner_unknown(tx: &mut Tx, session: &Session, owner: &Party) -> Result<Error> {
+    let message = format!("{} was owned by {}, which may or may not be alive", session.label(), owner.label());
+    Ok(Code::OwnerUnknown.recover_by(handoff::way_past(tx, session, owner)?, message).naming(owner))
 }

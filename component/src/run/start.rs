@@ -3,7 +3,7 @@
 use super::{conversation, history, room};
 use crate::contract::*;
 use crate::error::{Code, Result};
-use crate::session::{self, Phase, Recipe, Rest, Run, Session, Stage, rest};
+use crate::session::{self, Phase, Recipe, Run, Session, Stage, rest};
 use crate::store::Tx;
 use crate::validate::clip;
 use crate::{agent, delegation, inbox, ledger};
@@ -35,21 +35,24 @@ pub fn reserve(tx: &mut Tx, session: &mut Session) -> Result<()> {
 }
 
 /// Starts a run that no input has asked for, because a person is about to use it.
-pub fn revive(tx: &mut Tx, name: String, fence: u64) -> Result<()> {
+pub fn revive(tx: &mut Tx, name: String, fence: u64, terminal: bool) -> Result<()> {
     session::edit_fenced(tx, &name, fence, |tx, session| {
         let recipe = session::recipe(tx, &session.id)?;
+        if terminal && recipe.agent.as_ref().is_none_or(|agent| agent.runtime != agent::PTY) {
+            return Err(Code::InvalidRequest.at("session", "has no terminal, because its runtime is not pty"));
+        }
         agent::check_runnable(tx, &recipe)?;
         if session.run.is_some() && session.live_run().is_none() {
             let ending = || Code::RunEnding.error(format!("the last run of {} has not ended yet", session.label()));
             return Err(session::view::blocked(session).unwrap_or_else(ending));
         }
-        let Some(owned) = session.owned_mut().filter(|owned| owned.driver == Driver::Tenure) else {
+        let Some(owned) = session.owned().filter(|owned| owned.driver == Driver::Tenure) else {
             return Err(Code::InvalidRequest.at("session", "is driven by its app, so Tenure has no agent to start"));
         };
         if owned.stage != Stage::Working || owned.handoff.is_some() {
             return Ok(());
         }
-        owned.rest = Rest::Up;
+        rest::wake(tx, session)?;
         if session.run.is_none() { reserve(tx, session) } else { Ok(()) }
     })
 }

@@ -38,7 +38,8 @@ pub fn begin(tx: &mut Tx, session: &mut Session, id: u64, typed: bool) -> Result
     (record.state, record.turn, record.started_seq) = (CommandState::Claimed, Some(number), Some(started_seq));
     inbox::store(tx, session, &record);
     tx.put(&keys::at(keys::turns(&session.id), number), &(started_seq, id));
-    ledger::append(tx, session, EventBody::TurnStarted(TurnStartedEvent { input: id, parts })).map(drop)
+    let started = TurnStartedEvent { input: id, parts, pending: session.inbox.pending };
+    ledger::append(tx, session, EventBody::TurnStarted(started)).map(drop)
 }
 
 /// Moves the delivery forward, never back.

@@ -132,7 +132,12 @@ pub fn begin(tx: &mut Tx, name: Option<String>, recipe: Recipe, metadata: Option
 
 /// Writes a new session's first event.
 pub fn introduce(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    let Recipe { cwd, agent, .. } = recipe(tx, &session.id)?;
     let created = CreatedEvent {
+        key: session.child.as_ref().map(|child| child.key.clone()),
+        cwd,
+        agent,
+        turns: session.turns,
         name: session.name.clone(),
         parent: session.child.as_ref().map(|child| child.parent().into()),
         forked_from: session.base.as_ref().map(|base| base.session.clone()),

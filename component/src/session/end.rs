@@ -48,8 +48,8 @@ pub fn delete(tx: &mut Tx, name: String) -> Result<()> {
     let id = find(tx, &name)?.id;
     edit(tx, &id, kill)?;
     delegation::close::with_descendants(tx, &id, Unbound::Closed)?;
-    edit(tx, &id, |_, session| {
+    edit(tx, &id, |tx, session| {
         session.tenure = Tenure::Deleted;
-        Ok(())
+        ledger::append(tx, session, EventBody::Deleted).map(drop)
     })
 }

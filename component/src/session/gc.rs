@@ -61,7 +61,7 @@ fn purge(tx: &mut Tx, id: &str, (records, bytes): &mut (usize, usize)) -> Result
         }
         for row in rows {
             if row.key.starts_with(&events) {
-                ledger::unlist(tx, &row);
+                ledger::feed::unlist(tx, id, &row)?;
             } else if row.key.starts_with(&minted) {
                 tx.delete(&keys::capability(&row.decode::<String>()?));
             }

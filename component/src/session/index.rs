@@ -5,6 +5,23 @@ use crate::contract::{Driver, Effect};
 use crate::store::codec::encode;
 use serde::{Deserialize, Serialize};
 
+/// The first segments of the indexes that belong to no host and no session.
+pub const OF_PROJECT: [&str; 13] = [
+    "active",
+    "all",
+    "asking",
+    "capability",
+    "clean",
+    "dormant",
+    "due",
+    "killed",
+    "name",
+    "offer",
+    "queued",
+    "trash",
+    "work",
+];
+
 /// An entry of `work` and `offer`.
 #[derive(Serialize, Deserialize)]
 pub struct Work {
@@ -136,6 +153,11 @@ fn of_child(session: &Session, child: &Child, all: &mut Entries) {
     }
 }
 
+/// Every index key of the session, with its value.
+pub fn implied(session: &Session) -> Vec<(String, Vec<u8>)> {
+    entries(session).0
+}
+
 /// When the owner must next look at the session.
 fn next_deadline(session: &Session, owned: &Owned) -> Option<u64> {
     if owned.stage == Stage::Loading {
@@ -160,7 +182,7 @@ fn next_deadline(session: &Session, owned: &Owned) -> Option<u64> {
 
 /// Writes the keys that differ, and tells whoever reads them.
 pub fn update(tx: &mut Tx, before: Option<&Session>, session: &Session) -> Result<()> {
-    let (old, new) = (before.map(entries).unwrap_or_default().0, entries(session).0);
+    let (old, new) = (before.map(implied).unwrap_or_default(), implied(session));
     for (key, _) in old.iter().filter(|(key, _)| !new.iter().any(|(kept, _)| kept == key)) {
         tx.delete(key);
         announce(tx, key, false)?;

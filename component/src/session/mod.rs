@@ -9,6 +9,7 @@ pub mod gc;
 pub mod index;
 pub mod intent;
 pub mod rest;
+mod sound;
 pub mod state;
 pub mod view;
 
@@ -56,7 +57,7 @@ pub fn id_of(tx: &mut Tx, session: &str) -> Result<String> {
 
 /// The stored record, even of a deleted session.
 pub fn load(tx: &mut Tx, id: &str) -> Result<Option<Session>> {
-    tx.get(&keys::session(id))
+    tx.get::<Session>(&keys::session(id))?.map(|session| session.sound(id)).transpose()
 }
 
 /// A session for reading.
@@ -71,17 +72,31 @@ pub fn recipe(tx: &mut Tx, id: &str) -> Result<Recipe> {
 
 /// Recovers from whatever has died, applies `change`, and moves the session on as far as it can go.
 pub fn edit<T>(tx: &mut Tx, id: &str, change: impl FnOnce(&mut Tx, &mut Session) -> Result<T>) -> Result<T> {
+    edited(tx, id, change).map(|(answer, _)| answer)
+}
+
+fn edited<T>(tx: &mut Tx, id: &str, change: impl FnOnce(&mut Tx, &mut Session) -> Result<T>) -> Result<(T, Session)> {
     if tx.editing.iter().any(|open| open == id) {
         return Err(Code::Internal.error("a session was opened twice in one call"));
     }
-    let before: Session = tx.open(&keys::session(id))?.ok_or_else(|| not_found(id))?;
+    let before = tx.open::<Session>(&keys::session(id))?.ok_or_else(|| not_found(id))?.sound(id)?;
     let mut session = before.clone();
     tx.editing.push(id.into());
     let answer = recover(tx, &mut session).and_then(|()| change(tx, &mut session));
     tx.editing.pop();
     let answer = answer?;
     save(tx, Some(&before), &mut session)?;
-    Ok(answer)
+    Ok((answer, session))
+}
+
+/// A session for a caller that waits: it recovers from a dead owner, and watches a live one.
+pub fn observed(tx: &mut Tx, name: &str) -> Result<Session> {
+    let id = id_of(tx, name)?;
+    let (_, session) = edited(tx, &id, |tx, session| {
+        ownership::watch_owner(tx, session);
+        Ok(())
+    })?;
+    if session.tenure == Tenure::Deleted { Err(not_found(name)) } else { Ok(session) }
 }
 
 /// Edits a session that a caller named.
@@ -123,13 +138,16 @@ pub fn save(tx: &mut Tx, before: Option<&Session>, session: &mut Session) -> Res
         run::work::advance(tx, session)?;
         delegation::slots::follow(tx, session);
     }
-    if before == Some(&*session) {
-        return Ok(());
-    }
-    tx.put(&keys::session(&session.id), session);
-    tx.wake(&session.id);
     // A commit moves only the head, on which no index and no effect depends.
-    if before.is_some_and(|before| Session { head: session.head, ..before.clone() } == *session) {
+    let head = session.head;
+    session.head = before.map_or(head, |before| before.head);
+    let (same_head, same_otherwise) = (session.head == head, before == Some(&*session));
+    session.head = head;
+    if !(same_head && same_otherwise) {
+        tx.put(&keys::session(&session.id), session);
+        tx.wake(&session.id);
+    }
+    if same_otherwise {
         return Ok(());
     }
     index::update(tx, before, session)?;

@@ -19,7 +19,7 @@ pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
     let period = if owned.let_go { tx.settings.hold_grace_ms } else { tx.settings.park_after_ms };
     let idle = Rest::Idle { until_ms: tx.now + period };
     owned.rest = match owned.rest {
-        _ if busy => Rest::Up,
+        _ if busy => return wake(tx, session),
         Rest::Parked => Rest::Parked,
         _ if owned.handoff.is_some() || owned.stage == Stage::Leaving => Rest::Up,
         Rest::Up | Rest::Idle { .. } if held => Rest::Up,
@@ -29,6 +29,14 @@ pub fn advance(tx: &mut Tx, session: &mut Session) -> Result<()> {
         Rest::Idle { .. } | Rest::Parking { .. } => return park_now(tx, session),
     };
     Ok(())
+}
+
+/// Brings the session up from wherever it rests.
+pub fn wake(tx: &mut Tx, session: &mut Session) -> Result<()> {
+    match session.owned_mut().map(|owned| std::mem::replace(&mut owned.rest, Rest::Up)) {
+        Some(Rest::Parked) => ledger::append(tx, session, EventBody::Revived).map(drop),
+        _ => Ok(()),
+    }
 }
 
 /// Past the cancel window: detaches the run, which is then disposed of.

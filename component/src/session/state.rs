@@ -1,6 +1,7 @@
 //! A session's record: everything that a decision about it needs, and nothing that grows with its history.
 
 use crate::contract::*;
+use crate::store::codec::is_default;
 use serde::{Deserialize, Serialize};
 
 macro_rules! records {
@@ -10,18 +11,25 @@ macro_rules! records {
 records! {
     pub struct Session {
         pub id: String,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub name: Option<String>,
         pub fence: u64,
         pub head: u64,
         pub turns: u64,
         /// What a host must offer to be given the session's work. It follows from the recipe.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub taker: Option<String>,
         pub tenure: Tenure,
         pub inbox: Inbox,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub turn: Option<Turn>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub run: Option<Run>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub holds: Vec<Hold>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub child: Option<Child>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub base: Option<Base>,
     }
 
@@ -92,15 +100,21 @@ records! {
         pub driver: Driver,
         pub stage: Stage,
         pub rest: Rest,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub handoff: Option<Handoff>,
         /// Whether its app has state to save before it leaves.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub saves: bool,
         /// Whether the host has been told to save and depart, and how many times it has been told.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub departing: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub departures: u64,
         /// The last hold has gone, so the short grace applies and not the idle period.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub let_go: bool,
         /// Since when it has waited for room under its host's cap on runs.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub waiting_ms: Option<u64>,
     }
 
@@ -143,14 +157,19 @@ records! {
     #[derive(Default)]
     pub struct Inbox {
         pub accepted: u64,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub pending: u32,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub uncertain: u32,
         /// When it last stopped being empty.
         pub since_ms: u64,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub first: Option<Waiting>,
         /// When to try again after a failed start.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub retry_ms: Option<u64>,
         /// The failed input that later ones wait behind, under `on-failure: hold`.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub held_by: Option<u64>,
     }
 
@@ -169,11 +188,15 @@ records! {
         pub started_seq: u64,
         /// From `claimed` to `acknowledged`.
         pub delivery: CommandState,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub deadline_ms: Option<u64>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub stopping: Option<Stopping>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub chunks: u64,
         /// How much more output it may have. Absent once its output was truncated.
         pub room_bytes: Option<u64>,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub epoch: u64,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub asking: Vec<Asking>,
@@ -196,12 +219,15 @@ records! {
     pub struct Run {
         pub token: String,
         pub host: String,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub tree: Option<ProcessId>,
         /// The hash of its capability.
         pub capability: Option<String>,
         pub phase: Phase,
+        #[serde(default, skip_serializing_if = "is_default")]
         pub occupied: Option<Occupied>,
         /// The number of the last report of that.
+        #[serde(default, skip_serializing_if = "is_default")]
         pub occupancies: u64,
     }
 

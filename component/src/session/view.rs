@@ -4,7 +4,7 @@ use super::*;
 use crate::contract::*;
 
 const PAGE: u32 = 256;
-const UNCERTAIN_SHOWN: u32 = 100;
+pub const UNCERTAIN_SHOWN: u32 = 100;
 
 pub fn show(tx: &mut Tx, name: String) -> Result<SessionInfo> {
     let session = find(tx, &name)?;
@@ -12,17 +12,15 @@ pub fn show(tx: &mut Tx, name: String) -> Result<SessionInfo> {
 }
 
 pub fn observe(tx: &mut Tx, name: String) -> Result<SessionInfo> {
-    let id = edit_named(tx, &name, |tx, session| {
-        ownership::watch_owner(tx, session);
-        Ok(session.id.clone())
-    })?;
-    show(tx, id)
+    let session = observed(tx, &name)?;
+    of(tx, &session)
 }
 
 pub fn page(tx: &mut Tx, after: Option<String>) -> Result<SessionPage> {
     let after = after.map(|id| [keys::SESSIONS, &id].concat());
     let rows = tx.scan(keys::SESSIONS, after.as_deref(), PAGE);
-    let mut page = SessionPage { sessions: Vec::new(), damaged: Vec::new(), next: None };
+    let mut page =
+        SessionPage { sessions: Vec::new(), damaged: Vec::new(), position: ledger::position(tx)?, next: None };
     let mut bytes = 0;
     for (count, row) in (1..).zip(&rows) {
         match show(tx, row.id().into()) {
@@ -60,12 +58,7 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
     Ok(SessionInfo {
         id: id.clone(),
         name: session.name.clone(),
-        status: match owned {
-            _ if session.is_killed() => Status::Killed,
-            Some(_) if turn.is_some() => Status::Running,
-            Some(owned) if owned.rest != Rest::Parked => Status::Idle,
-            _ => Status::Parked,
-        },
+        status: status(session.is_killed(), owned.is_some_and(|owned| owned.rest != Rest::Parked), turn.is_some()),
         fence: session.fence,
         owner: owned.map(|owned| owned.party.clone()),
         pending: session.inbox.pending,
@@ -91,6 +84,16 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         children_busy: delegation::has_busy_descendant(tx, id),
         asking: !crate::permission::pending_under(tx, &keys::asking(id)).is_empty(),
     })
+}
+
+/// A session is up while it has an owner and is not parked.
+pub fn status(killed: bool, up: bool, in_turn: bool) -> Status {
+    match (killed, in_turn, up) {
+        (true, ..) => Status::Killed,
+        (_, true, _) => Status::Running,
+        (.., true) => Status::Idle,
+        _ => Status::Parked,
+    }
 }
 
 pub fn uncertain(tx: &mut Tx, session: &Session) -> Vec<u64> {

@@ -5,8 +5,7 @@
 
 /// A number that sorts as text: its count of hex digits, then the digits.
 pub fn number(value: u64) -> String {
-    let digits = format!("{value:x}");
-    format!("{}{digits}", char::from(b'`' + digits.len() as u8))
+    at("", value)
 }
 
 pub fn parse_number(segment: &str) -> Option<u64> {
@@ -14,12 +13,16 @@ pub fn parse_number(segment: &str) -> Option<u64> {
 }
 
 pub fn at(prefix: impl AsRef<str>, value: u64) -> String {
-    [prefix.as_ref(), &number(value)].concat()
+    let digits = value.max(1).ilog(16) + 1;
+    let mut key = joined(&[prefix.as_ref()]);
+    key.push(char::from(b'`' + digits as u8));
+    key.extend((0..digits).rev().filter_map(|place| char::from_digit((value >> (4 * place)) as u32 & 15, 16)));
+    key
 }
 
 /// An entry of an index that is ordered by time.
 pub fn timed(prefix: impl AsRef<str>, ms: u64, id: &str) -> String {
-    format!("{}/{id}", at(prefix, ms))
+    at(prefix, ms) + "/" + id
 }
 
 pub fn time_of(key: &str) -> u64 {
@@ -28,76 +31,83 @@ pub fn time_of(key: &str) -> u64 {
 
 /// The first key after everything under `prefix`.
 pub fn end_of(prefix: &str) -> String {
-    format!("{}0", prefix.trim_end_matches('/'))
+    joined(&[prefix.trim_end_matches('/'), "0"])
+}
+
+/// With room for what is usually added to it. Every call makes dozens of keys, and `format!` is slow at that.
+pub fn joined(parts: &[&str]) -> String {
+    let mut key = String::with_capacity(96);
+    parts.iter().for_each(|part| key.push_str(part));
+    key
 }
 
 macro_rules! keys {
-    ($($(#[$doc:meta])* $name:ident($($arg:ident),*) = $format:literal;)*) => {
-        $($(#[$doc])* pub fn $name($($arg: &str),*) -> String { format!($format) })*
+    ($($(#[$doc:meta])* $name:ident($($arg:ident),*) = [$($part:expr),+];)*) => {
+        $($(#[$doc])* pub fn $name($($arg: &str),*) -> String { joined(&[$($part),+]) })*
     };
 }
 
 keys! {
     /// Everything that belongs to one session.
-    within(id) = "s/{id}/";
-    session(id) = "s/{id}/f";
-    events(id) = "s/{id}/e/";
-    recipe(id) = "s/{id}/recipe";
-    metadata(id) = "s/{id}/meta";
-    last_release(id) = "s/{id}/release";
-    owed(id) = "s/{id}/owed/";
-    commit(id, key) = "s/{id}/c/{key}";
+    within(id) = ["s/", id, "/"];
+    session(id) = ["s/", id, "/f"];
+    events(id) = ["s/", id, "/e/"];
+    recipe(id) = ["s/", id, "/recipe"];
+    metadata(id) = ["s/", id, "/meta"];
+    last_release(id) = ["s/", id, "/release"];
+    owed(id) = ["s/", id, "/owed/"];
+    commit(id, key) = ["s/", id, "/c/", key];
     /// The event that started each turn.
-    turns(id) = "s/{id}/turn/";
-    summaries(id) = "s/{id}/summary/";
-    forks(id) = "s/{id}/fork/";
-    commands(id) = "s/{id}/i/";
-    contents(id) = "s/{id}/b/";
-    input_key(id, key) = "s/{id}/k/{key}";
-    queue(id) = "s/{id}/q/";
-    uncertain(id) = "s/{id}/uncertain/";
+    turns(id) = ["s/", id, "/turn/"];
+    summaries(id) = ["s/", id, "/summary/"];
+    forks(id) = ["s/", id, "/fork/"];
+    commands(id) = ["s/", id, "/i/"];
+    contents(id) = ["s/", id, "/b/"];
+    input_key(id, key) = ["s/", id, "/k/", key];
+    queue(id) = ["s/", id, "/q/"];
+    uncertain(id) = ["s/", id, "/uncertain/"];
     /// The permission that each of a turn's questions became.
-    questions(id) = "s/{id}/question/";
-    permissions(id) = "s/{id}/permission/";
+    questions(id) = ["s/", id, "/question/"];
+    permissions(id) = ["s/", id, "/permission/"];
     /// The session and those of its descendants that wait for a permission.
-    asking(id) = "s/{id}/asking/";
+    asking(id) = ["s/", id, "/asking/"];
 
-    bindings(parent) = "s/{parent}/binding/";
-    request(parent, key) = "s/{parent}/request/{key}";
-    request_order(parent) = "s/{parent}/request-order/";
-    gone_request(parent, key) = "s/{parent}/gone/request/{key}";
-    gone_binding(parent, key) = "s/{parent}/gone/binding/{key}";
-    gone_order(parent) = "s/{parent}/gone-order/";
+    bindings(parent) = ["s/", parent, "/binding/"];
+    request(parent, key) = ["s/", parent, "/request/", key];
+    request_order(parent) = ["s/", parent, "/request-order/"];
+    gone_request(parent, key) = ["s/", parent, "/gone/request/", key];
+    gone_binding(parent, key) = ["s/", parent, "/gone/binding/", key];
+    gone_order(parent) = ["s/", parent, "/gone-order/"];
     /// Descendants that have work.
-    busy(ancestor) = "s/{ancestor}/busy/";
+    busy(ancestor) = ["s/", ancestor, "/busy/"];
     /// Set once a host that tended the session has gone while there was work under it.
-    left(id) = "s/{id}/left";
-    minted(id) = "s/{id}/minted/";
-    brief(child) = "s/{child}/brief";
-    first_result(child) = "s/{child}/result/first";
-    latest_result(child) = "s/{child}/result/latest";
+    left(id) = ["s/", id, "/left"];
+    minted(id) = ["s/", id, "/minted/"];
+    brief(child) = ["s/", child, "/brief"];
+    first_result(child) = ["s/", child, "/result/first"];
+    latest_result(child) = ["s/", child, "/result/latest"];
 
-    name(name) = "name/{name}";
-    capability(hash) = "capability/{hash}";
-    focus(kind, id) = "focus/{kind}/{id}";
+    name(name) = ["name/", name];
+    capability(hash) = ["capability/", hash];
+    focus(kind, id) = ["focus/", kind, "/", id];
     /// Unowned sessions that have work for one kind of host, oldest first.
-    work(taker) = "work/{taker}/";
-    cleanups(cleaner) = "clean/{cleaner}/";
+    work(taker) = ["work/", taker, "/"];
+    cleanups(cleaner) = ["clean/", cleaner, "/"];
 
     /// Everything that is kept for one host.
-    of_host(host) = "h/{host}/";
+    of_host(host) = ["h/", host, "/"];
     /// Sessions that name the host as owner, requester or holder.
-    involved(host) = "h/{host}/s/";
-    due(host) = "h/{host}/due/";
+    involved(host) = ["h/", host, "/s/"];
+    due(host) = ["h/", host, "/due/"];
     /// Sessions that another host changed since this one looked.
-    pokes(host) = "h/{host}/poke/";
+    pokes(host) = ["h/", host, "/poke/"];
     /// Runs that count against the host's cap.
-    runs(host) = "h/{host}/run/";
+    runs(host) = ["h/", host, "/run/"];
     /// Sessions that wait for room under that cap.
-    waiting(host) = "h/{host}/wait/";
+    waiting(host) = ["h/", host, "/wait/"];
     /// Sessions whose descendants the host runs without owning them.
-    tended(host, id) = "h/{host}/tend/{id}";
-    ask(host, ticket) = "h/{host}/ask/{ticket}";
+    tended(host, id) = ["h/", host, "/tend/", id];
+    ask(host, ticket) = ["h/", host, "/ask/", ticket];
 }
 
 pub const SESSIONS: &str = "all/";
@@ -121,3 +131,5 @@ pub const OFFERS: &str = "offer/";
 pub const ASKING: &str = "asking/";
 /// Whether the project takes writes.
 pub const STANDING: &str = "standing";
+/// The entries of the feed that stand for deleted sessions, oldest first.
+pub const DELETIONS: &str = "deletions/";

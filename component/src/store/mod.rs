@@ -71,7 +71,7 @@ impl Row {
 }
 
 fn scope_of(project: &str) -> String {
-    format!("{}/", &crate::digest::of_text(project)[..16])
+    crate::digest::short(project) + "/"
 }
 
 impl<'a> Tx<'a> {
@@ -118,6 +118,10 @@ impl<'a> Tx<'a> {
         self.platform.scan(&range).iter().map(|entry| codec::decode(&entry.key, &entry.value)).collect()
     }
 
+    pub fn is_sealed(&mut self) -> bool {
+        matches!(self.get(keys::STANDING), Ok(Some(Standing::Sealed)))
+    }
+
     /// The next records of the project, whatever they are.
     pub fn scan_everything(&mut self, after: Option<&str>, limit: u32) -> Vec<Row> {
         self.range(after.map_or_else(String::new, |key| format!("{key}\0")), char::MAX.into(), false, limit)
@@ -142,7 +146,7 @@ impl<'a> Tx<'a> {
             self.platform.put(FORMAT_KEY, &codec::encode(&Format { oldest_writer: FORMAT }));
         }
         for (key, value) in &self.writes {
-            let key = [&*self.scope, key].concat();
+            let key = keys::joined(&[&self.scope, key]);
             match value {
                 Some(value) => self.platform.put(&key, value),
                 None => self.platform.delete(&key),
@@ -212,7 +216,7 @@ impl<'a> Tx<'a> {
     pub fn bytes(&mut self, key: &str) -> Option<Vec<u8>> {
         match self.writes.get(key) {
             Some(written) => written.clone(),
-            None => self.platform.get(&[&*self.scope, key].concat()),
+            None => self.platform.get(&keys::joined(&[&self.scope, key])),
         }
     }
 

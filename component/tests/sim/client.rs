@@ -63,8 +63,8 @@ impl World {
     }
 
     pub fn client_step(&mut self, host: usize) {
-        let (serial, sessions) = (self.serial(), self.sessions());
-        let Some(info) = self.pick(sessions).filter(|_| self.rng.u32(..20) > 0) else {
+        let serial = self.serial();
+        let Some(info) = self.any_session().filter(|_| self.rng.u32(..20) > 0) else {
             let name = self.pick(NAMES).map(String::from);
             let on_failure = (name.as_deref() == Some("d")).then_some(OnFailure::Hold);
             return drop(

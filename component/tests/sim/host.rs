@@ -36,6 +36,10 @@ pub struct Seat {
 }
 
 impl Host {
+    pub fn new(alive: bool) -> Self {
+        Self { alive, ..Self::default() }
+    }
+
     pub fn is_awake(&self) -> bool {
         self.alive && !self.frozen
     }
@@ -47,7 +51,7 @@ impl Host {
 
 impl World {
     pub fn start_host(&mut self) {
-        self.hosts.push(Host { alive: true, ..Host::default() });
+        self.hosts.push(Host::new(true));
         if !self.fault(2) {
             let _ = self.call(self.hosts.len() - 1, |component| component.serve(None));
         }

@@ -2,16 +2,19 @@
 //!
 //! Several hosts share one store while they crash, freeze, lose commits, and report late or twice. Then the faults
 //! stop, and all work must finish with no help but the wake-ups and deadlines that the component asked for.
-//! `SEEDS=1000` runs more seeds, and `SEED=17` one.
+//! `SEEDS=1000` runs more seeds, `SEED=17` one, and both together a range.
 
 #![allow(clippy::result_large_err)]
 
 mod checkers;
 mod client;
 mod delegator;
+mod doctor;
+mod fuzz;
 mod host;
 mod records;
 mod run;
+mod source;
 mod world;
 
 use world::World;
@@ -23,9 +26,13 @@ const CALM_ROUNDS: usize = 3000;
 fn simulate(seed: u64) -> World {
     let mut world = World::new(seed);
     (0..3).for_each(|_| world.start_host());
-    for _ in 0..STORM_STEPS {
+    for step in 0..STORM_STEPS {
         world.storm_step();
+        if step == STORM_STEPS / 2 {
+            checkers::fold::start_late(&mut world);
+        }
     }
+    checkers::sound::records_agree(&mut world);
     world.calm_down();
     let finished = (0..CALM_ROUNDS).any(|_| world.calm_round());
     assert!(finished, "the work never finished: {:#?}", world.unfinished());
@@ -38,7 +45,8 @@ fn simulate(seed: u64) -> World {
 #[test]
 fn every_promise_holds_through_faults() {
     let number = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
-    let seeds = number("SEED").map_or(0..number("SEEDS").unwrap_or(SEEDS), |seed| seed..seed + 1);
+    let first = number("SEED").unwrap_or(0);
+    let seeds = first..first + number("SEEDS").unwrap_or(if number("SEED").is_some() { 1 } else { SEEDS });
     let mut seen = std::collections::BTreeSet::new();
     for seed in seeds.clone() {
         match std::panic::catch_unwind(|| simulate(seed)) {
@@ -51,6 +59,17 @@ fn every_promise_holds_through_faults() {
         let missed: Vec<_> = checkers::SITUATIONS.iter().filter(|situation| !seen.contains(**situation)).collect();
         assert!(missed.is_empty(), "no seed reached {missed:?}");
     }
+}
+
+#[test]
+fn random_calls_and_random_damage_break_nothing() {
+    let (mut rng, mut accepted, mut found) = (fastrand::Rng::with_seed(1), std::collections::BTreeSet::new(), 0);
+    let mut bytes = |length| std::iter::repeat_with(|| rng.u8(..)).take(length).collect::<Vec<_>>();
+    (0..400).for_each(|_| accepted.extend(fuzz::exports(&bytes(600))));
+    (0..400).for_each(|_| found += usize::from(fuzz::records(&bytes(24))));
+    // Bytes that only ever gave refusals would show nothing.
+    assert!(accepted.len() > tenure_component::Native::EXPORTS.len() * 3 / 4, "only {accepted:?} ever succeeded");
+    assert!(found > 100, "the doctor found the damage in only {found} stores");
 }
 
 #[test]

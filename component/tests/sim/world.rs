@@ -32,6 +32,7 @@ const SETTINGS: [(&str, u64); 17] = [
 ];
 
 /// A supervisor and the processes under it.
+#[derive(Clone)]
 pub struct Tree {
     pub session: String,
     pub host: usize,
@@ -46,6 +47,8 @@ pub struct World {
     pub stormy: bool,
     /// Whether the checkers follow every commit.
     pub checks: bool,
+    /// Whether records have been changed behind the component's back.
+    pub damaged: bool,
     pub settings: Vec<Setting>,
     pub store: BTreeMap<String, Vec<u8>>,
     pub hosts: Vec<Host>,
@@ -84,6 +87,7 @@ impl World {
             now: 1_000_000,
             stormy: true,
             checks: true,
+            damaged: false,
             settings: SETTINGS.map(|(name, value)| Setting { name: name.into(), value }).into(),
             store: BTreeMap::new(),
             hosts: Vec::new(),
@@ -110,9 +114,12 @@ impl World {
 
     pub fn liveness(&self, subject: &Subject) -> Liveness {
         match subject {
-            Subject::Tree(tree) => self.trees[&tree.run].supervisor,
-            Subject::Host(id) if self.hosts[id.parse::<usize>().unwrap()].alive => Liveness::Alive,
-            Subject::Host(_) => Liveness::Dead,
+            Subject::Tree(tree) => self.trees.get(&tree.run).map_or(Liveness::Unknown, |tree| tree.supervisor),
+            Subject::Host(id) => match id.parse().ok().and_then(|id: usize| self.hosts.get(id)) {
+                Some(host) if host.alive => Liveness::Alive,
+                Some(_) => Liveness::Dead,
+                None => Liveness::Unknown,
+            },
         }
     }
 
@@ -134,7 +141,9 @@ impl World {
         let Transaction { writes, effects, .. } = transaction;
         if let Err(error) = &answer {
             assert!(writes.is_empty() && effects.is_empty(), "a refused call had effects");
-            checkers::dead_ends::names_a_recovery(&mut self.journal, error);
+            if !self.damaged {
+                checkers::dead_ends::names_a_recovery(&mut self.journal, error);
+            }
         }
         let wrote = !writes.is_empty();
         if wrote && self.fault(60) {
@@ -171,6 +180,13 @@ impl World {
         let page = self.look(|component| component.page(None)).unwrap();
         assert!(page.damaged.is_empty() && page.next.is_none());
         page.sessions
+    }
+
+    pub fn any_session(&mut self) -> Option<SessionInfo> {
+        let scope = self.store.keys().find(|key| key.find('/') == Some(16))?[..17].to_owned();
+        let listed: Vec<_> = self.store.range(format!("{scope}all/")..format!("{scope}all0")).collect();
+        let id = self.rng.choice(listed)?.0.rsplit('/').next()?.to_owned();
+        Some(self.look(|component| component.show(id)).unwrap())
     }
 
     pub fn storm_step(&mut self) {
@@ -250,11 +266,14 @@ impl World {
 
     /// True once nothing is left to do.
     pub fn calm_round(&mut self) -> bool {
-        self.round();
         let host = self.hosts.len() - 1;
         self.finish_what_clients_began(host);
-        (0..self.delegators.len()).for_each(|delegator| self.delegator_step(delegator, host));
-        self.unfinished().is_empty()
+        // Looking at every session is most of the cost of a round, so it is done once in several.
+        for _ in 0..8 {
+            self.round();
+            (0..self.delegators.len()).for_each(|delegator| self.delegator_step(delegator, host));
+        }
+        self.delegators.iter().all(Delegator::is_done) && self.unfinished().is_empty()
     }
 
     pub fn unfinished(&mut self) -> Vec<String> {

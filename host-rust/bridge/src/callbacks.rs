@@ -164,7 +164,7 @@ struct ForeignRun {
 impl Runtime for Callback {
     async fn start(&self, launch: &Launch) -> Result<Box<dyn Run>> {
         let lossy = |(name, value): (String, std::ffi::OsString)| (name, value.to_string_lossy().into());
-        let env: serde_json::Map<_, _> = launch.environment()?.into_iter().map(lossy).collect();
+        let env: serde_json::Map<_, _> = launch.env()?.into_iter().map(lossy).collect();
         let ((sender, news), mut handle) = (mpsc::channel(16), Forget(self.invocations.handles.clone(), 0));
         let describe = |scope: &Scope| {
             handle.1 = scope.add(Object::Launch(Starting { launch: launch.share(), news: sender }));

@@ -18,6 +18,8 @@ use std::task::{Context, Poll, Waker};
 use tenure::{Code, Error, Result};
 use tokio::runtime::{Builder, Handle, Runtime};
 
+pub use tenure::warm_up;
+
 /// Why a call failed.
 pub enum Failure {
     /// An argument has the wrong shape, which the language reports as its own kind of error.

@@ -84,8 +84,7 @@ methods! {
         "tenure.kill"(sessions: Vec<String>) => host.tenure.kill(sessions).await?;
         "tenure.gc"(killed_for_ms: Option<u64>) => host.tenure.gc(killed_for_ms.map(Duration::from_millis)).await?;
         "tenure.children"(capability: String) => scope.add(Object::Children(host.tenure.children(capability)));
-        "tenure.check_input"(session: String, input: Input, key: Option<String>) =>
-            host.tenure.check_input(&session, attached(input).await?, key.as_deref()).await?;
+        "tenure.doctor"(repair: bool) => host.tenure.doctor(repair).await?;
         "tenure.parse_request"(json: String) => host.tenure.parse_request(json).await?;
         "tenure.publish_focus"(focus: Focus) => host.tenure.publish_focus(focus).await?;
         "tenure.permissions"() => host.tenure.permissions().await?;

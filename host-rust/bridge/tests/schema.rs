@@ -15,8 +15,8 @@ macro_rules! definitions {
 #[test]
 fn the_schema_is_that_of_the_types() {
     let outputs = definitions!(SchemaSettings::default().for_serialize();
-        Answer, ChildPage, Command, CommandInfo, Committed, DelegateRequest, Event, Progress, Receipt, Refreshed, Reply,
-        Resolved, Sessions, Settlement, Telemetry, Workspace);
+        Answer, ChildPage, Command, CommandInfo, Committed, DelegateRequest, Event, Finding, Progress, Receipt, Refreshed, Reply,
+        Resolved, SessionView, Sessions, Settlement, Telemetry, Workspace);
     let inputs = definitions!(SchemaSettings::default().for_deserialize();
         ChildQuery, Commit, DelegateRequest, ForkPoint, Input, Question, RefreshRequest, ResolveRequest, SendRequest,
         SessionOptions, Takeover, ToolCallEvent, UsageEvent);
@@ -32,5 +32,5 @@ fn the_schema_is_that_of_the_types() {
         std::fs::write(path, &text).unwrap();
     }
     let stored = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(stored == text, "schema.json is stale; run: TENURE_COMPONENT=refresh cargo test --workspace");
+    assert!(stored == text, "schema.json is stale; run: tests/refresh");
 }

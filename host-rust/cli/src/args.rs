@@ -51,8 +51,10 @@ pub enum Command {
     Ls,
     /// Print a session's events, or the project's
     Log(Log),
-    /// Stop a running turn, or withdraw an input that has not started
+    /// Stop a running turn
     Stop(Stop),
+    /// Take back an input that has not started
+    Withdraw(Withdraw),
     /// Wait until a session has no turn running and no input pending
     Wait(Wait),
     /// Settle an input that is uncertain, or that holds the inbox up
@@ -75,6 +77,8 @@ pub enum Command {
     Delete(Named),
     /// Free the disk space of deleted sessions
     Gc(Gc),
+    /// Check the store's integrity, and say how to repair each fault
+    Doctor(Doctor),
     /// Copy every project of the store to a new file
     Backup(File),
     /// Load a backup into a new store; its unresolved input becomes uncertain
@@ -93,6 +97,8 @@ pub enum Command {
     Mint(Named),
     /// Serve the delegation tools to an agent, over MCP on standard input and output
     Mcp(Mcp),
+    /// Serve a live page of the project's sessions, to this machine alone
+    Ui(Ui),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -215,9 +221,14 @@ pub struct Stop {
     /// Stop this turn, and no other
     #[arg(long, value_name = "N")]
     pub turn: Option<u64>,
-    /// Withdraw this pending input instead
-    #[arg(long, value_name = "ID", conflicts_with = "turn")]
-    pub input: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Withdraw {
+    /// The session's name or id
+    pub name: String,
+    /// The input's id
+    pub input: u64,
 }
 
 #[derive(Args)]
@@ -315,7 +326,21 @@ pub struct Export {
 pub struct Gc {
     /// First delete the sessions that were killed at least this long ago, such as 0 or 30d
     #[arg(long, value_name = "AGE", value_parser = duration, allow_negative_numbers = true)]
-    pub killed: Option<Duration>,
+    pub killed_for: Option<Duration>,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Make the repairs that lose nothing
+    #[arg(long)]
+    pub repair: bool,
+}
+
+#[derive(Args)]
+pub struct Ui {
+    /// The port on 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
 }
 
 #[derive(Args)]

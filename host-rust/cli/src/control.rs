@@ -28,12 +28,14 @@ pub async fn create(tenure: &Tenure, args: args::Create, out: Output) -> Result<
     out.either(&info, || info.id.clone())
 }
 
+pub async fn withdraw(tenure: &Tenure, args: args::Withdraw, out: Output) -> Result<()> {
+    let session = tenure.get(&args.name).await?;
+    session.withdraw(args.input).await?;
+    out.done(&session.info().await?, format!("input {} is withdrawn", args.input))
+}
+
 pub async fn stop(tenure: &Tenure, args: args::Stop, out: Output) -> Result<()> {
     let session = tenure.get(&args.name).await?;
-    if let Some(input) = args.input {
-        session.withdraw(input).await?;
-        return out.done(&session.info().await?, format!("input {input} is withdrawn"));
-    }
     let turn = args.turn.or(session.info().await?.turn);
     session.stop(turn).await?;
     let info =
@@ -93,7 +95,7 @@ pub async fn delete(tenure: &Tenure, name: &str, out: Output) -> Result<()> {
 }
 
 pub async fn gc(tenure: &Tenure, args: args::Gc, out: Output) -> Result<()> {
-    let sessions = tenure.gc(args.killed).await?;
+    let sessions = tenure.gc(args.killed_for).await?;
     out.done(
         &json!({ "sessions": sessions }),
         format!("freed {sessions} deleted session{}", if sessions == 1 { "" } else { "s" }),

@@ -29,8 +29,7 @@ pub fn report(error: &anyhow::Error, out: Output) -> u8 {
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
         return 0;
     }
-    let error =
-        error.downcast_ref::<Error>().cloned().unwrap_or_else(|| Error::new(Code::Internal, format!("{error:#}")));
+    let error = refusal(error);
     if out.json {
         let _ = out.value(&json!({ "error": error }));
     } else {
@@ -39,6 +38,11 @@ pub fn report(error: &anyhow::Error, out: Output) -> u8 {
         status(format!("{}{hint}{}", error.message, others.collect::<String>()));
     }
     exit_status(&error)
+}
+
+/// Any failure, in the one shape.
+fn refusal(error: &anyhow::Error) -> Error {
+    error.downcast_ref::<Error>().cloned().unwrap_or_else(|| Error::new(Code::Internal, format!("{error:#}")))
 }
 
 fn exit_status(error: &Error) -> u8 {

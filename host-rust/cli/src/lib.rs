@@ -4,6 +4,7 @@ mod args;
 mod attend;
 mod control;
 mod delegate;
+mod doctor;
 mod failure;
 mod input;
 mod inspect;
@@ -19,6 +20,7 @@ mod serve;
 mod signals;
 mod terminal;
 mod transfer;
+mod ui;
 
 use anyhow::Result;
 use args::{Cli, Command};
@@ -54,6 +56,7 @@ async fn execute(cli: Cli, itself: Vec<String>, out: Output) -> Result<u8> {
         Command::Serve => "tenure serve",
         Command::Run(_) => "tenure run",
         Command::Mcp(_) => "tenure mcp",
+        Command::Ui(_) => "tenure ui",
         _ => "tenure",
     };
     let attended = matches!(&cli.command, Command::Run(run) if !run.headless) && permissions::can_ask(out);
@@ -78,8 +81,10 @@ async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<u8> 
         Command::Send(args) => return reply::send(tenure, args, out).await,
         Command::Wait(args) => return reply::wait(tenure, args, out).await,
         Command::Delegate(args) => return delegate::delegate(tenure, args, out).await,
+        Command::Doctor(args) => return doctor::doctor(tenure, args, out).await,
         Command::Create(args) => control::create(tenure, args, out).await,
         Command::Stop(args) => control::stop(tenure, args, out).await,
+        Command::Withdraw(args) => control::withdraw(tenure, args, out).await,
         Command::Resolve(args) => control::resolve(tenure, args, out).await,
         Command::Permissions(args) => permissions::list(tenure, args.name, out).await,
         Command::Allow(args) => permissions::answer(tenure, args, true, out).await,
@@ -101,6 +106,7 @@ async fn dispatch(tenure: &Tenure, command: Command, out: Output) -> Result<u8> 
         Command::Release(args) => delegate::release(tenure, args, out).await,
         Command::Mint(args) => delegate::mint(tenure, &args.name, out).await,
         Command::Mcp(args) => mcp::serve(tenure, args).await,
+        Command::Ui(args) => ui::serve(tenure, args, out).await,
         Command::Serve | Command::Completions { .. } => Ok(()),
     }
     .map(|()| 0)

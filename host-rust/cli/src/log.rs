@@ -39,7 +39,7 @@ fn detail(event: &EventBody, body: &Value) -> String {
         EventBody::Acquired(acquired) => format!("by {}", acquired.owner),
         EventBody::Released(release) => {
             let by = release.by.as_ref().map(|by| format!(", for {by}")).unwrap_or_default();
-            format!("{} at fence {}{by}{}", release.evidence, release.fence, because(&release.reason))
+            format!("{} at fence {}{by}{}", release.evidence, release.owner_fence, because(&release.reason))
         }
         EventBody::Handoff(handoff) => format!("{} by {}{}", handoff.step, handoff.requester, because(&handoff.reason)),
         EventBody::Command(command) => {

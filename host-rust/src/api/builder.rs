@@ -30,6 +30,8 @@ pub struct Builder {
     reads_config: bool,
     settings: BTreeMap<String, u64>,
     agents: BTreeMap<String, Configured>,
+    /// An agent, a name and a value.
+    variables: Vec<(String, String, String)>,
     runtimes: BTreeMap<String, Arc<dyn Runtime>>,
     attended: bool,
     command: Vec<String>,
@@ -49,6 +51,7 @@ impl Builder {
             reads_config: true,
             settings: BTreeMap::new(),
             agents: BTreeMap::new(),
+            variables: Vec::new(),
             runtimes: BTreeMap::from([
                 ("acp".into(), Arc::new(Acp) as _),
                 ("exec".into(), Arc::new(Exec) as _),
@@ -100,12 +103,9 @@ impl Builder {
         self
     }
 
-    /// Gives a variable to an agent that was added with [`agent`](Self::agent). Only its name is stored.
+    /// Gives a variable to an agent of the builder's or the configuration's. Only its name is stored.
     pub fn agent_env(mut self, agent: &str, name: impl Into<String>, value: impl Into<String>) -> Self {
-        if let Some(configured) = self.agents.get_mut(agent) {
-            let name = name.into();
-            configured.agent.env.extend(configured.env.insert(name.clone(), value.into()).is_none().then_some(name));
-        }
+        self.variables.push((agent.into(), name.into(), value.into()));
         self
     }
 
@@ -158,6 +158,13 @@ impl Builder {
             field.starts_with("settings.") && !self.settings.contains_key(name)
                 || field.starts_with("agents.") && !self.agents.contains_key(name)
         };
+        let mut agents: BTreeMap<_, _> = config.agents().chain(self.agents.clone()).collect();
+        for (agent, name, value) in self.variables {
+            let unknown = || Error::at(&format!("agents.{agent}"), format!("is given {name}, and is not configured"));
+            let Configured { agent, env } = agents.get_mut(&agent).ok_or_else(unknown)?;
+            env.insert(name.clone(), value);
+            agent.env.extend((!agent.env.contains(&name)).then_some(name));
+        }
         let cwd = std::env::current_dir().unwrap_or_else(|_| "/".into());
         let project = self
             .project
@@ -169,7 +176,6 @@ impl Builder {
         let (place, built_in, opened) = store::open(address, &project).await?;
         let cluster = opened.as_ref().map(|opened| opened.0.clone());
         let (lives, host) = Lives::open(&place.folder).map_err(|error| store::unusable(&place.folder, &error))?;
-        let agents = config.agents().chain(self.agents.clone()).collect();
         config.settings.extend(self.settings.clone());
         let context = Context {
             party: Party { host, app: self.app, pid: std::process::id(), machine: config::machine() },

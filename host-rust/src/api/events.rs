@@ -46,7 +46,13 @@ impl Events {
             (self.cursor, self.page) = (page.cursor, page.events.into());
             match &mut self.changes {
                 _ if page.more || !self.page.is_empty() => {}
-                Some(changes) => changes.changed().await,
+                Some(changes) => {
+                    // A death is no event until some host records it. A store that takes no writes can still be followed.
+                    if matches!(self.source, Source::Project) {
+                        let _ = host.read(exports::WITNESS, ()).await;
+                    }
+                    changes.changed().await;
+                }
                 None => break,
             }
         }

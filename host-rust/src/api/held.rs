@@ -2,7 +2,7 @@
 
 use crate::contract::exports;
 use crate::host::depart::is_over;
-use crate::{Code, Error, Hold, Ownership, Result, Session, Terminal};
+use crate::{Code, Hold, Ownership, Result, Session, Terminal};
 use std::ops::Deref;
 use std::sync::Mutex;
 
@@ -23,9 +23,13 @@ impl Held {
 
     /// Starts the agent now, without waiting for input. It returns before the agent is ready.
     pub async fn revive(&self) -> Result<()> {
+        self.start_agent(false).await
+    }
+
+    async fn start_agent(&self, terminal: bool) -> Result<()> {
         let mut changes = self.host.bell.subscribe(self.id());
         loop {
-            match self.host.write(exports::REVIVE, (self.id().into(), self.fence())).await {
+            match self.host.write(exports::REVIVE, (self.id().into(), self.fence(), terminal)).await {
                 Err(error) if error.is(Code::RunEnding) => changes.changed().await,
                 revived => return revived,
             }
@@ -34,11 +38,8 @@ impl Held {
 
     /// Attaches to the terminal of the session's `pty` runs, in place of whoever was attached, and starts the agent.
     pub async fn attach(&self, rows: u16, columns: u16) -> Result<Terminal> {
-        if self.info().await?.agent.is_none_or(|agent| agent.runtime != "pty") {
-            return Err(Error::at("session", "has no terminal, because its runtime is not pty"));
-        }
         let terminal = Terminal::attach(self.seat.clone(), rows, columns)?;
-        self.revive().await.map(|()| terminal)
+        self.start_agent(true).await.map(|()| terminal)
     }
 
     /// Interrupts any turn, ends the run and releases the session now, whatever other holds it has.

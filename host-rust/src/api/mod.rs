@@ -3,6 +3,7 @@
 mod acquire;
 pub mod builder;
 pub mod children;
+mod doctor;
 pub mod events;
 pub mod held;
 pub mod options;

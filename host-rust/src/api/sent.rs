@@ -1,18 +1,20 @@
 //! Following one command to its end.
 
+use crate::contract::{Bookmark, exports};
 use crate::store::bell::Subscription;
 use crate::*;
+use std::collections::VecDeque;
 
 /// A command that is stored. Dropping it changes nothing.
 pub struct Sent {
     session: Session,
     receipt: Receipt,
     changes: Option<Subscription>,
-    /// The turn that is being followed, and its events.
-    following: Option<(u64, Events)>,
-    /// The last turn whose end was seen.
-    ended: u64,
-    last: Option<CommandInfo>,
+    bookmark: Bookmark,
+    page: VecDeque<Event>,
+    /// Whether there is nothing new until the session changes.
+    caught_up: bool,
+    resolved: Option<CommandInfo>,
 }
 
 /// What came of a command.
@@ -44,7 +46,8 @@ impl std::fmt::Debug for Sent {
 
 impl Sent {
     pub(super) fn new(session: Session, receipt: Receipt) -> Self {
-        Self { session, receipt, changes: None, following: None, ended: 0, last: None }
+        let bookmark = Bookmark { seq: 0, turn: None };
+        Self { session, receipt, changes: None, bookmark, page: VecDeque::new(), caught_up: false, resolved: None }
     }
 
     /// Its id, and what was in store for it when it was accepted.
@@ -59,37 +62,17 @@ impl Sent {
     pub async fn next(&mut self) -> Result<Option<Event>> {
         let session = &self.session;
         let changes = self.changes.get_or_insert_with(|| session.host.bell.subscribe(session.id()));
-        loop {
-            while let Some((turn, events)) = &mut self.following
-                && let Some(event) = events.next().await?
-            {
-                if event.turn == Some(*turn) {
-                    if matches!(event.body, EventBody::TurnEnded(_)) {
-                        (self.ended, self.following) = (*turn, None);
-                    }
-                    return Ok(Some(event));
-                }
+        while self.page.is_empty() && self.resolved.is_none() {
+            if self.caught_up {
+                changes.changed().await;
+                self.caught_up = false;
             }
-            let info = session.inspect(self.receipt.id).await?;
-            let unseen = info.turn.zip(info.started_seq).filter(|(turn, _)| *turn > self.ended);
-            match (unseen, info.state) {
-                (Some((turn, seq)), _) if self.following.is_none() => {
-                    self.following = Some((turn, session.events(seq - 1)))
-                }
-                (Some(_), _) if info.outcome.is_some() => {}
-                (None, CommandState::Applied | CommandState::Uncertain | CommandState::Rejected) => {
-                    if let Some(rejection) = info.rejection.clone().filter(|_| info.turn.is_none()) {
-                        return Err(rejection);
-                    }
-                    self.last = Some(info);
-                    return Ok(None);
-                }
-                _ => match info.blocked {
-                    Some(blocked) => return Err(blocked),
-                    None => changes.changed().await,
-                },
-            }
+            let place = (session.id().into(), self.receipt.id, self.bookmark.clone());
+            let followed = session.host.read(exports::FOLLOW, place).await?;
+            (self.page, self.bookmark) = (followed.events.into(), followed.bookmark);
+            (self.caught_up, self.resolved) = (!followed.more, followed.resolved);
         }
+        Ok(self.page.pop_front())
     }
 
     /// Waits for the turn to end, and gathers its text.
@@ -102,7 +85,7 @@ impl Sent {
                 _ => {}
             }
         }
-        let CommandInfo { id, turn, outcome, reason, state, .. } = self.last.ok_or(Code::Internal)?;
+        let CommandInfo { id, turn, outcome, reason, state, .. } = self.resolved.ok_or(Code::Internal)?;
         let outcome = outcome.unwrap_or(Outcome::Completed);
         Ok(Reply { input: id, turn, outcome, reason, uncertain: state == CommandState::Uncertain, text, truncated })
     }

@@ -24,6 +24,8 @@ pub struct Sessions {
     pub sessions: Vec<SessionInfo>,
     /// The ids of those whose records are damaged.
     pub damaged: Vec<String>,
+    /// [`Tenure::events`] after this position has every change that the listing lacks.
+    pub position: u64,
 }
 
 impl Tenure {
@@ -50,9 +52,10 @@ impl Tenure {
 
     /// Every session of the project.
     pub async fn list(&self) -> Result<Sessions> {
-        let (mut all, mut after) = (Sessions::default(), None);
+        let (mut all, mut after) = (Sessions::default(), None::<String>);
         loop {
-            let page = self.0.host.read(exports::PAGE, (after,)).await?;
+            let (is_first, page) = (after.is_none(), self.0.host.read(exports::PAGE, (after,)).await?);
+            all.position = if is_first { page.position } else { all.position };
             all.sessions.extend(page.sessions);
             all.damaged.extend(page.damaged);
             let Some(next) = page.next else { return Ok(all) };
@@ -119,6 +122,7 @@ impl Tenure {
     }
 
     /// Checks an input and its key as sending them would, and stores nothing. The session need not exist yet.
+    #[doc(hidden)]
     pub async fn check_input(&self, session: &str, input: Input, key: Option<&str>) -> Result<()> {
         self.0.host.read(exports::CHECK_INPUT, (session.into(), input, key.map(Into::into))).await
     }
@@ -154,6 +158,7 @@ impl Tenure {
     }
 
     /// The recipes of the configuration and the builder, as they were given.
+    #[doc(hidden)]
     pub fn agents(&self) -> Vec<Agent> {
         self.0.host.facts.recipes()
     }

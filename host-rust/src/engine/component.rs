@@ -83,8 +83,7 @@ impl Component {
 
 impl Running {
     fn start(host: Arc<Host>) -> Result<Self> {
-        static LINKED: OnceLock<Result<InstancePre<State>>> = OnceLock::new();
-        let linked = LINKED.get_or_init(|| link().map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)?;
+        let linked = linked()?;
         let memory = Memory { bytes: 0, limit: host.facts.memory_bytes };
         let state = State { host, storage: None, buffer: Buffer::default(), storage_failure: None, memory };
         let mut store = Store::new(linked.engine(), state);
@@ -135,6 +134,16 @@ impl State {
             wasmtime::format_err!("storage failed")
         })
     }
+}
+
+/// Begins on another thread what the first `open` would wait for.
+pub fn warm_up() {
+    let _ = std::thread::Builder::new().name("tenure-warm-up".into()).spawn(|| drop(linked()));
+}
+
+fn linked() -> Result<&'static InstancePre<State>> {
+    static LINKED: OnceLock<Result<InstancePre<State>>> = OnceLock::new();
+    LINKED.get_or_init(|| link().map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)
 }
 
 fn link() -> wasmtime::Result<InstancePre<State>> {

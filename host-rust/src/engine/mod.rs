@@ -9,6 +9,7 @@ mod wasm_config;
 use crate::host::Host;
 use crate::{Code, Error, Result, Storage};
 pub use batch::Batcher;
+pub use component::warm_up;
 use component::{Buffer, Component};
 pub use eager::Eager;
 use std::marker::PhantomData;

@@ -65,7 +65,7 @@ impl Host {
         if seats.get(&session).is_some_and(|seat| seat.fence < fence)
             && let Some(old) = seats.remove(&session)
         {
-            old.end(last_release.filter(|release| release.fence == old.fence));
+            old.end(last_release.filter(|release| release.owner_fence == old.fence));
             self.settled.notify_waiters();
         }
         let Some(driver) = driver else { return };

@@ -96,6 +96,7 @@ impl Host {
             thread.map_err(|error| Error::new(Code::StorageUnavailable, format!("cannot start a thread: {error}")))?;
         let open = Arc::new(Open::new(host.clone(), thread));
         let _ = host.settings.set(host.read(exports::OPEN, ()).await?);
+        host.facts.place.log_bytes.get_or_init(|| host.setting("log_bytes").unwrap_or(u64::MAX));
         host.cluster.iter().zip(deadline).for_each(|(cluster, deadline)| cluster.attach(&host, deadline));
         Ok(open)
     }

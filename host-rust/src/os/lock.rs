@@ -48,6 +48,12 @@ impl LockFile {
         Ok((i32::from(found.l_type) != libc::F_UNLCK).then_some(found.l_len as u64))
     }
 
+    /// A process that has one of SQLite's kind of lock in a range.
+    pub fn process_holding(&self, start: u64, length: u64) -> Option<u32> {
+        let found = self.control(libc::F_OFD_GETLK, libc::F_WRLCK, start, length).ok()?;
+        u32::try_from(found.l_pid).ok().filter(|pid| *pid > 0)
+    }
+
     fn control(&self, command: i32, kind: i32, start: u64, length: u64) -> io::Result<libc::flock> {
         let mut range =
             libc::flock { l_type: kind as i16, l_whence: 0, l_start: start as i64, l_len: length as i64, l_pid: 0 };

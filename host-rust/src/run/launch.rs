@@ -109,7 +109,7 @@ impl Launch {
     /// `defaults` are variables that the agent's configuration may replace.
     pub(super) async fn supervise_on(&self, streams: os::Streams, defaults: Vec<(&str, OsString)>) -> Result<Process> {
         let (host, run, cluster) = (&self.host, &self.spawn.run, self.host.cluster.as_deref());
-        let (folder, environment) = (host.lives.runs_folder(), self.environment()?);
+        let (folder, environment) = (host.lives.runs_folder(), self.env()?);
         os::create_private_folder(folder).map_err(failed)?;
         let supervisor = os::spawn_supervisor(folder, streams, cluster.and_then(Cluster::deadline), |command| {
             OUTER_MARKERS.iter().for_each(|name| _ = command.env_remove(name));
@@ -141,7 +141,7 @@ impl Launch {
     }
 
     /// The variables that the agent gets on top of the host's own, for a runtime that starts it by other means.
-    pub fn environment(&self) -> Result<Vec<(String, OsString)>> {
+    pub fn env(&self) -> Result<Vec<(String, OsString)>> {
         let facts = &self.host.facts;
         let configured = facts.env_of(self.agent()).cloned().unwrap_or_default();
         let is_missing = |name: &&String| !configured.contains_key(*name) && std::env::var_os(name).is_none();

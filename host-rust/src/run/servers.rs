@@ -11,7 +11,7 @@ pub enum Server {
 pub fn of(launch: &Launch) -> Result<Vec<Server>> {
     let (facts, agent) = (&launch.host.facts, launch.agent());
     let lossy = |(name, value): (String, std::ffi::OsString)| (name, value.to_string_lossy().into_owned());
-    let environment: Vec<_> = launch.environment()?.into_iter().map(lossy).collect();
+    let environment: Vec<_> = launch.env()?.into_iter().map(lossy).collect();
     let stdio = |name: &str, command: &[String], env| {
         let (program, arguments) = command.split_first()?;
         let program = facts.locate(program, agent, &launch.spawn.cwd)?.to_string_lossy().into_owned();

@@ -14,7 +14,7 @@ const SIZES: [usize; 8] = [0, 1, 1, 40, 40, 959, 5000, 100_000];
 
 /// Tests a [`Storage`], and says what it got wrong. `first` and `second` are two connections to one store, which must
 /// have no key that starts with `~`. It blocks, and it cannot test that a commit survives a power cut.
-pub fn check_storage(first: &mut dyn Storage, second: &mut dyn Storage) -> Checked {
+pub fn check_storage(first: &mut dyn Storage, second: &mut dyn Storage) -> Result<(), crate::BoxError> {
     let (mut random, mut stored) = (Random(0x9e37_79b9_7f4a_7c15), Model::new());
     first.rollback();
     for round in 0..ROUNDS {

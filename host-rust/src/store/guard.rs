@@ -15,6 +15,8 @@ use std::sync::{Mutex, MutexGuard};
 /// The bytes that SQLite's readers share in the database file, and in its shared-memory file.
 const SHARED: (u64, u64) = (0x4000_0002, 510);
 const DEAD_MAN_SWITCH: (u64, u64) = (128, 1);
+/// The bytes of the shared-memory file that a reader holds for its snapshot.
+const READ_MARKS: (u64, u64) = (123, 5);
 
 /// One for each database, however many hosts in the process have it open.
 pub struct Guard {
@@ -46,6 +48,11 @@ impl Guard {
             self.memory = Some(memory);
         }
         Ok(())
+    }
+
+    /// A process that has a snapshot open.
+    pub fn reader(&self) -> Option<u32> {
+        self.memory.as_ref()?.process_holding(READ_MARKS.0, READ_MARKS.1)
     }
 
     /// Lets the last connection tidy the log away as it closes.

@@ -1,6 +1,7 @@
 //! Stores: a folder with a SQLite database and the files through which hosts see and wake each other, or PostgreSQL.
 
 pub mod bell;
+mod cache;
 pub mod conformance;
 mod guard;
 pub mod liveness;
@@ -46,25 +47,29 @@ pub struct Place {
     pub identity: OsString,
     /// For people.
     pub label: String,
+    pub log_bytes: sqlite::LogBytes,
 }
 
 /// With a shared store comes the host's share in it.
 pub async fn open(address: OsString, project: &str) -> Result<(Place, Box<dyn Storage>, Option<postgres::Opened>)> {
+    let log_bytes = sqlite::LogBytes::default();
     let Some(url) = address.to_str().filter(|address| postgres::is_url(address)) else {
         let folder = prepare_folder(address.as_ref())?;
-        let storage = sqlite::Sqlite::open(&folder, crate::host::OPENING_PATIENCE)?;
+        let storage = sqlite::Sqlite::open(&folder, log_bytes.clone())?;
         let place = Place {
             address: folder.clone().into(),
             identity: folder.clone().into(),
             label: folder.display().to_string(),
             folder,
+            log_bytes,
         };
         return Ok((place, Box::new(storage), None));
     };
     let opened = postgres::Cluster::open(url, project).await?;
     let (cluster, id) = (opened.0.clone(), opened.0.id.chars().filter(char::is_ascii_hexdigit).collect::<String>());
     let folder = prepare_folder(&crate::config::default_store()?.join("postgres").join(&id))?;
-    let place = Place { folder, identity: format!("postgres:{id}").into(), label: cluster.label().into(), address };
+    let place =
+        Place { folder, identity: format!("postgres:{id}").into(), label: cluster.label().into(), address, log_bytes };
     Ok((place, Box::new(postgres::Postgres(cluster)), Some(opened)))
 }
 

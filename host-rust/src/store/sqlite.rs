@@ -1,13 +1,16 @@
 //! The default storage: SQLite in WAL mode, with every commit synced.
 
+use super::cache::Cache;
 use super::guard::{self, Guard};
 use super::{Storage, unusable};
 use crate::contract::{Entry, Range};
+use crate::host::OPENING_PATIENCE;
 use crate::{Code, Error, Result, os};
 use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
 use std::collections::btree_map;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 const APPLICATION_ID: [u8; 4] = *b"Tnur";
@@ -15,6 +18,11 @@ const LAYOUT: u32 = 1;
 /// A longer row would spill onto overflow pages, which SQLite reads whole each time that it compares the row's key.
 const INLINE_BYTES: usize = 960;
 const PAGES_PER_SHRINK: u32 = 2048;
+const PAGE_BYTES: usize = 4096;
+/// The log is measured each time that about this much has been written.
+const MEASURED_BYTES: usize = 2 << 20;
+/// Every other writer waits too.
+const READER_PATIENCE: Duration = Duration::from_millis(500);
 
 /// A value is stored in `records`, or in `large` with its row number in `records`.
 const SCHEMA: &str = "
@@ -29,10 +37,19 @@ pub struct Sqlite {
     /// Absent only while it is dropped.
     connection: Option<Connection>,
     path: PathBuf,
+    cache: Cache,
+    /// Whether the cache holds writes that are not committed.
+    wrote: bool,
+    log_bytes: LogBytes,
+    /// About how much has been written since the log was last measured.
+    unmeasured_bytes: usize,
 }
 
+/// The `log_bytes` setting, which is known only once the component has been run on the open store.
+pub type LogBytes = Arc<OnceLock<u64>>;
+
 impl Sqlite {
-    pub fn open(folder: &Path, patience: Duration) -> Result<Self> {
+    pub fn open(folder: &Path, log_bytes: LogBytes) -> Result<Self> {
         let (path, _whole) = (folder.join("tenure.db"), os::no_fork());
         let key = (std::process::id(), path.clone());
         os::create_whole(&path, |draft| create(draft).map_err(io::Error::other))
@@ -42,12 +59,20 @@ impl Sqlite {
             btree_map::Entry::Occupied(known) => known.into_mut(),
             btree_map::Entry::Vacant(new) => new.insert(Guard::open(&path).map_err(|error| unusable(folder, &error))?),
         };
-        let connection = connect(&path, guard, patience);
+        let connection = connect(&path, guard);
         guard.connections += usize::from(connection.is_ok());
         if guard.connections == 0 {
             guards.remove(&key);
         }
-        Ok(Self { connection: Some(connection?), path })
+        let connection = Some(connection?);
+        Ok(Self {
+            connection,
+            path,
+            cache: Cache::default(),
+            wrote: false,
+            log_bytes,
+            unmeasured_bytes: MEASURED_BYTES,
+        })
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
@@ -56,6 +81,41 @@ impl Sqlite {
 
     fn run(&self, sql: &str) -> Result<()> {
         self.with(|connection| connection.prepare_cached(sql)?.execute([]).map(drop))
+    }
+
+    /// A reader that keeps a snapshot open keeps the log from being reused, so past its limit writes wait for that
+    /// reader, and then fail.
+    fn bound_log(&mut self) -> Result<()> {
+        let Some(limit) = self.log_bytes.get().filter(|_| self.unmeasured_bytes >= MEASURED_BYTES) else {
+            return Ok(());
+        };
+        let is_over = self.path.with_extension("db-wal").metadata().is_ok_and(|log| log.len() > *limit);
+        let is_blocked = |connection: &Connection| {
+            connection.busy_timeout(READER_PATIENCE)?;
+            let blocked = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+            connection.busy_timeout(OPENING_PATIENCE).and(blocked)
+        };
+        if is_over && self.with(is_blocked)? {
+            let reader = guard::all().get(&(std::process::id(), self.path.clone())).and_then(Guard::reader);
+            let reader = reader.map_or("a reader".into(), |pid| format!("process {pid}"));
+            let message =
+                format!("{reader} keeps an old snapshot of the store open, and the log is over {limit} bytes");
+            return Err(Error::new(Code::StoreLocked, message));
+        }
+        self.unmeasured_bytes = 0;
+        Ok(())
+    }
+
+    /// What SQLite finds wrong with its own pages.
+    pub fn faults(&self) -> Result<Vec<String>> {
+        let _whole = os::no_fork();
+        let check = |connection: &Connection| {
+            connection.prepare("PRAGMA integrity_check(20)")?.query_map([], |row| row.get(0))?.collect()
+        };
+        match self.with::<Vec<String>>(check) {
+            Err(error) if error.is(Code::StoreCorrupt) => Ok(vec![error.message]),
+            lines => Ok(lines?.into_iter().filter(|line| line != "ok").collect()),
+        }
     }
 }
 
@@ -70,7 +130,7 @@ fn create(path: &Path) -> rusqlite::Result<()> {
     connection.close().map_err(|(_, error)| error)
 }
 
-fn connect(path: &Path, guard: &mut Guard, patience: Duration) -> Result<Connection> {
+fn connect(path: &Path, guard: &mut Guard) -> Result<Connection> {
     // Read before SQLite opens the file, so that one that is not a store is left exactly as it is.
     let mut header = [0; 72];
     if guard.database.read_start(&mut header).is_err()
@@ -82,7 +142,7 @@ fn connect(path: &Path, guard: &mut Guard, patience: Duration) -> Result<Connect
     let open = || {
         let connection =
             Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        connection.busy_timeout(patience)?;
+        connection.busy_timeout(OPENING_PATIENCE)?;
         connection
             .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608")?;
         let layout: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
@@ -137,14 +197,29 @@ fn value(connection: &Connection, row: &Row, column: usize) -> rusqlite::Result<
 
 impl Storage for Sqlite {
     fn begin(&mut self, write: bool) -> Result<()> {
-        self.run(if write { "BEGIN IMMEDIATE" } else { "BEGIN" })
+        if write {
+            self.bound_log()?;
+        }
+        self.run(if write { "BEGIN IMMEDIATE" } else { "BEGIN" })?;
+        // It takes the snapshot, and moves only when another connection has committed.
+        let version = self.with(|it| it.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0)))?;
+        if self.cache.version != Some(version) {
+            self.cache.clear();
+            self.cache.version = Some(version);
+        }
+        Ok(())
     }
 
     fn get(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
-        self.with(|connection| {
+        if let Some(known) = self.cache.value(key) {
+            return Ok(known);
+        }
+        let found = self.with(|connection| {
             let mut select = connection.prepare_cached("SELECT value FROM records WHERE key = ?")?;
             select.query_row([key], |row| value(connection, row, 0)).optional()
-        })
+        })?;
+        self.cache.keep(key, found.as_deref());
+        Ok(found)
     }
 
     fn scan(&mut self, range: &Range) -> Result<Vec<Entry>> {
@@ -167,6 +242,9 @@ impl Storage for Sqlite {
 
     fn write(&mut self, key: &str, value: Option<&[u8]>) -> Result<()> {
         const PUT: &str = "INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value";
+        self.wrote = true;
+        self.unmeasured_bytes += PAGE_BYTES + value.map_or(0, <[u8]>::len);
+        self.cache.wrote(key, value);
         self.with(|connection| match value {
             None => connection.prepare_cached("DELETE FROM records WHERE key = ?")?.execute([key]),
             Some(value) if key.len() + value.len() <= INLINE_BYTES => {
@@ -181,10 +259,13 @@ impl Storage for Sqlite {
     }
 
     fn commit(&mut self) -> Result<()> {
-        self.run("COMMIT")
+        self.run("COMMIT").map(|()| self.wrote = false)
     }
 
     fn rollback(&mut self) {
+        if std::mem::take(&mut self.wrote) {
+            self.cache.clear();
+        }
         if self.connection.as_ref().is_some_and(|connection| !connection.is_autocommit()) {
             let _ = self.run("ROLLBACK");
         }

@@ -4,10 +4,12 @@ pub mod dead_ends;
 pub mod doubt;
 mod durable;
 pub mod fence;
+pub mod fold;
 mod killed;
 pub mod one_owner;
 pub mod orphans;
 pub mod retries;
+pub mod sound;
 
 use crate::world::World;
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,6 +33,8 @@ pub const SITUATIONS: &[&str] = &[
     "run_unconfirmed",
     "evicted",
     "occupied",
+    "revived",
+    "deleted",
     "PermissionState::Allowed",
     "PermissionState::Denied",
     "PermissionState::Unanswered",
@@ -57,6 +61,7 @@ pub struct Journal {
     answers: BTreeMap<(String, String), Vec<Option<String>>>,
     histories: BTreeMap<String, History>,
     position: u64,
+    folds: fold::Folds,
     busy_ticks: BTreeMap<usize, u32>,
 }
 
@@ -76,22 +81,28 @@ pub fn after_commit(world: &mut World) {
     let after = world.journal.position;
     let page = world.look(|component| component.read_project(after)).unwrap();
     world.journal.position = page.cursor;
+    let last = page.events.last().map(|event| event.session.clone());
     for event in page.events {
         let history = world.journal.histories.entry(event.session.clone()).or_default();
         one_owner::follow(history, &event);
         fence::follow(history, &event);
         killed::follow(history, &event);
         retries::follow(history, &event);
+        world.journal.folds.live.apply(event.clone());
         world.journal.seen.extend(match event.body {
             EventBody::Released(release) => vec![format!("{:?}", release.evidence), release.reason.unwrap_or_default()],
             EventBody::Command(CommandEvent { state: CommandState::Uncertain, .. }) => vec!["uncertain".into()],
             EventBody::Command(CommandEvent { rejection: Some(error), .. }) => vec![error.code],
             EventBody::ChildReleased(child) => child.reason.into_iter().collect(),
+            EventBody::Revived => vec!["revived".into()],
+            EventBody::Deleted => vec!["deleted".into()],
             _ => vec![],
         });
     }
-    if page.more {
-        after_commit(world);
+    match last {
+        _ if page.more => after_commit(world),
+        Some(session) if page.cursor.is_multiple_of(3) => fold::keeps_up(world, &session),
+        _ => {}
     }
 }
 
@@ -99,6 +110,7 @@ pub fn when_finished(world: &mut World) {
     durable::every_receipt_is_honoured(world);
     doubt::states_tell_the_truth(world);
     killed::stays_killed(world);
+    fold::all_agree(world);
 }
 
 pub fn when_shut_down(world: &mut World) {

@@ -10,7 +10,7 @@ pub(super) fn follow(history: &mut History, event: &Event) {
         EventBody::App(app) => history.commits.insert(app.kind.clone()),
         EventBody::Delegated(child) => history.children.insert(child.key.clone()),
         EventBody::ChildReleased(child) => history.children.remove(&child.key),
-        EventBody::ChildFinished(result) => history.results.insert((result.session.clone(), result.input)),
+        EventBody::ChildFinished(result) => history.results.insert((result.child.clone(), result.input)),
         _ => true,
     };
     assert!(first, "a second effect: {event:?}");

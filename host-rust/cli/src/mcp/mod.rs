@@ -21,13 +21,8 @@ struct Server {
     tenure: Tenure,
     args: args::Mcp,
     /// Made on the first call, so that an agent that never delegates leaves no session behind.
-    parent: OnceCell<Parent>,
+    parent: OnceCell<Children>,
     relay: relay::Relay,
-}
-
-struct Parent {
-    children: Children,
-    has_agent: bool,
 }
 
 pub async fn serve(tenure: &Tenure, args: args::Mcp) -> anyhow::Result<()> {
@@ -98,7 +93,7 @@ fn without_text(mut page: Value) -> Value {
 }
 
 impl Server {
-    async fn parent(&self) -> Result<&Parent> {
+    async fn parent(&self) -> Result<&Children> {
         let tenure = &self.tenure;
         let find = || async {
             let children = match (crate::delegate::capability(tenure), self.args.session.as_deref()) {
@@ -114,29 +109,21 @@ impl Server {
             if info.status == tenure::Status::Killed {
                 return Err(Error::new(Code::SessionKilled, format!("the parent session {} is killed", info.id)));
             }
-            Ok(Parent { children, has_agent: info.agent.is_some() })
+            Ok(children)
         };
         self.parent.get_or_try_init(find).await
     }
 
-    fn default_agent(&self, parent: &Parent) -> Option<String> {
-        let only = || {
-            <[_; 1]>::try_from(self.tenure.agents()).ok().and_then(|[agent]| agent.name).filter(|_| !parent.has_agent)
-        };
-        self.args.agent.clone().or_else(only)
-    }
-
     /// `None` if there is no such tool.
     async fn call(&self, tool: &str, arguments: Value, written: Option<String>) -> Result<Option<Value>> {
-        let children = || async { self.parent().await.map(|parent| &parent.children) };
+        let children = || self.parent();
         Ok(Some(match tool {
             "delegate" => {
                 let mut request = self.tenure.parse_request(written.unwrap_or_else(|| arguments.to_string())).await?;
-                let default = self.default_agent(self.parent().await?);
                 request
                     .delegations
                     .iter_mut()
-                    .for_each(|task| task.agent = task.agent.take().or_else(|| default.clone()));
+                    .for_each(|task| task.agent = task.agent.take().or_else(|| self.args.agent.clone()));
                 json!(children().await?.delegate(request).await?)
             }
             "wait" => {

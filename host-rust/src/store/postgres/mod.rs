@@ -1,7 +1,6 @@
 //! A store in PostgreSQL, which hosts on many machines share. A lease takes the place of the kernel's lock, and
 //! notifications that of shared memory.
 
-mod cache;
 mod keeper;
 mod lease;
 mod link;

@@ -2,10 +2,10 @@
 //! lacks, and sends its writes with its commit.
 
 use super::Cluster;
-use super::cache::Cache;
 use super::link::Link;
 use crate::contract::{Entry, Liveness, Range};
 use crate::error::lock;
+use crate::store::cache::Cache;
 use crate::{Code, Result, Storage};
 use futures_util::future::{join, try_join3};
 use std::collections::{BTreeMap, HashMap};

@@ -1,11 +1,11 @@
-//! What a host has read and written of its project. It holds for as long as the project's version is the same, so a
-//! host that nobody interrupts reads each record once.
+//! What a host has read and written. It holds for as long as the storage's version is the same, so a host that nobody
+//! interrupts reads each record once.
 
 use crate::contract::{Entry, Range};
 use std::collections::{HashMap, VecDeque};
 
 /// Past either of these, all is forgotten.
-const BYTES: usize = 2 << 20;
+const BYTES: usize = 512 << 10;
 const SCANS: usize = 64;
 const VALUE_BYTES: usize = 64 << 10;
 /// How many of the keys that were last read are fetched again when another host has written.
@@ -36,11 +36,16 @@ impl Cache {
         self.recent.iter().cloned().collect()
     }
 
+    pub fn value(&self, key: &str) -> Option<Option<Vec<u8>>> {
+        self.values.get(key).cloned()
+    }
+
+    /// As `value`, and the key becomes the most recent.
     pub fn get(&mut self, key: &str) -> Option<Option<Vec<u8>>> {
         let known = self.recent.iter().position(|recent| recent == key).and_then(|index| self.recent.remove(index));
         self.recent.truncate(PREFETCHED - 1);
         self.recent.push_front(known.unwrap_or_else(|| key.into()));
-        self.values.get(key).cloned()
+        self.value(key)
     }
 
     pub fn keep(&mut self, key: &str, value: Option<&[u8]>) {

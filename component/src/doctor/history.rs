@@ -1,0 +1,72 @@
+//! Ledgers have no gaps, their fences only rise, and the project's feed lists exactly their events.
+
+use super::{Exam, RESTORE};
+use crate::error::Result;
+use crate::ledger::{self, feed};
+use crate::session::Session;
+use crate::store::{Row, codec, keys};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Fenced {
+    fence: u64,
+}
+
+pub fn event(exam: &mut Exam, session: &Session, row: &Row) -> Result<()> {
+    let (id, event) = (&session.id, ledger::decode(&session.id, row)?);
+    let mut fences = vec![event.fence, session.fence];
+    if event.seq > session.base.as_ref().map_or(0, |base| base.through) + 1 {
+        let key = keys::at(keys::events(id), event.seq - 1);
+        match exam.tx.get::<Fenced>(&key) {
+            Ok(None) => exam.require_record(&key),
+            earlier => drop(fences.splice(..0, earlier.ok().flatten().map(|earlier| earlier.fence))),
+        }
+    }
+    if !fences.is_sorted() {
+        exam.report(
+            "fence_fell",
+            format!("the fence of {} falls around event {}", session.label(), event.seq),
+            RESTORE,
+        );
+    }
+    if event.seq > session.head {
+        let message = format!("{} has event {}, and its record ends at {}", session.label(), event.seq, session.head);
+        exam.report("damaged_record", message, RESTORE);
+    }
+    let (key, pointer) = (keys::at(keys::FEED, event.position), (id.clone(), event.seq));
+    match exam.tx.get::<(String, u64)>(&key) {
+        Ok(Some(listed)) if listed == pointer => {}
+        Ok(Some((other, seq))) if ledger::event(exam.tx, &other, seq).is_ok_and(|it| it.position == event.position) => {
+            exam.report("damaged_record", format!("the record {} has another event's position", row.key), RESTORE);
+        }
+        _ => exam.require_entry(&key, codec::encode(&pointer)),
+    }
+    Ok(())
+}
+
+pub fn feed_entry(exam: &mut Exam, row: &Row) -> Result<()> {
+    let stands = match feed::target(row) {
+        Ok(Some((session, seq))) => exam.tx.bytes(&keys::at(keys::events(&session), seq)).is_some(),
+        tombstone => tombstone.is_ok(),
+    };
+    if !stands {
+        exam.stray_entry(&row.key);
+    }
+    if exam.tx.bytes(keys::POSITION).is_none() {
+        correct_position(exam, None);
+    }
+    Ok(())
+}
+
+pub fn position(exam: &mut Exam, row: &Row) -> Result<()> {
+    correct_position(exam, row.decode().ok());
+    Ok(())
+}
+
+fn correct_position(exam: &mut Exam, stored: Option<u64>) {
+    let last = exam.tx.scan_back(keys::FEED, None, 1).pop().and_then(|row| keys::parse_number(row.id())).unwrap_or(0);
+    if stored.is_none_or(|stored| stored < last) {
+        let message = format!("the project's position is behind its last event, which is {last}");
+        exam.mend("wrong_count", message, "count again", keys::POSITION, Some(codec::encode(&last)));
+    }
+}

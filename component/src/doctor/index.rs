@@ -1,0 +1,45 @@
+//! Index entries, each of which must follow from its session's record.
+
+use super::Exam;
+use crate::delegation::caller::Capability;
+use crate::error::Result;
+use crate::session::{self, index};
+use crate::store::Row;
+use serde_json::Value;
+
+pub fn is_entry(key: &str) -> bool {
+    match key.splitn(4, '/').collect::<Vec<_>>()[..] {
+        ["h", _, kind, _] => ["s", "due", "wait", "run"].contains(&kind),
+        ["s", _, kind, _] => ["busy", "asking"].contains(&kind),
+        [kind, _, ..] => index::OF_PROJECT.contains(&kind),
+        _ => false,
+    }
+}
+
+pub fn entry(exam: &mut Exam, row: &Row) -> Result<()> {
+    let (id, minted) = match row.key.split('/').next() {
+        Some("name") => (row.decode::<String>().unwrap_or_default(), false),
+        Some("capability") => row.decode().map(|found: Capability| (found.session, found.minted_for.is_some()))?,
+        _ => (row.id().to_owned(), false),
+    };
+    let implied = match session::is_id(&id).then(|| exam.session(&id)) {
+        // What a damaged record implies cannot be known.
+        Some(Err(_)) => true,
+        Some(Ok(Some(session))) => minted || index::implied(&session).iter().any(|(key, _)| *key == row.key),
+        Some(Ok(None)) | None => false,
+    };
+    if !implied {
+        exam.stray_entry(&row.key);
+    }
+    Ok(())
+}
+
+/// Whether a stored value says all that the wanted one does.
+pub fn covers(stored: Option<Value>, wanted: Option<Value>) -> bool {
+    match (stored, wanted) {
+        (Some(Value::Object(mut stored)), Some(Value::Object(wanted))) => {
+            wanted.into_iter().all(|(name, value)| covers(stored.remove(&name), Some(value)))
+        }
+        (stored, wanted) => stored == wanted,
+    }
+}

@@ -1,0 +1,133 @@
+//! Checks every record against those that it implies and those that imply it.
+//!
+//! Each check reads only a few records, in one call, so it holds while other hosts write. What follows from other
+//! records (indexes and counts) is repaired from them. What does not is never changed.
+
+mod history;
+mod index;
+mod sessions;
+
+use crate::contract::{Examined, Finding};
+use crate::error::{Code, Result};
+use crate::session::{self, Session, Tenure};
+use crate::store::{Row, Tx, codec, keys};
+use serde::de::IgnoredAny;
+
+const RECORDS_PER_STEP: u32 = 512;
+const RESTORE: &str = "restore a backup into a new store with `tenure restore`";
+
+struct Exam<'a, 'p> {
+    tx: &'a mut Tx<'p>,
+    repairs: bool,
+    findings: Vec<Finding>,
+    /// The session that the record in hand belongs to.
+    subject: Option<String>,
+    /// Records come in order of their sessions, so the last one read is usually the next one wanted.
+    last: Option<(String, Result<Option<Session>>)>,
+}
+
+pub fn examine(tx: &mut Tx, after: Option<String>, repair: bool) -> Result<Examined> {
+    let projects = if tx.context.shared { vec![tx.context.project.clone()] } else { tx.projects()? };
+    let unknown = |_| Code::InvalidRequest.at("after", "is not from an earlier step");
+    let (project, key): (String, Option<String>) = match (after, projects.first()) {
+        (Some(after), _) => serde_json::from_str(&after).map_err(unknown)?,
+        (None, Some(first)) => (first.clone(), None),
+        (None, None) => return Ok(Examined { findings: Vec::new(), next: None }),
+    };
+    tx.enter(project.clone())?;
+    let (rows, repairs) = (tx.scan_everything(key.as_deref(), RECORDS_PER_STEP), repair && !tx.is_sealed());
+    let next = match rows.last() {
+        Some(row) => Some((&project, Some(row.key.clone()))),
+        None => projects.iter().skip_while(|known| **known != project).nth(1).map(|next| (next, None)),
+    };
+    let mut exam = Exam { tx, repairs, findings: Vec::new(), subject: None, last: None };
+    for row in rows {
+        // An earlier repair in this step may have changed it.
+        let value = if repairs && !exam.findings.is_empty() { exam.tx.bytes(&row.key) } else { Some(row.value) };
+        value.into_iter().for_each(|value| exam.record(&Row { key: row.key.clone(), value }));
+    }
+    let next = next.map(|next| String::from_utf8_lossy(&codec::encode(&next)).into_owned());
+    Ok(Examined { findings: exam.findings, next })
+}
+
+impl Exam<'_, '_> {
+    fn record(&mut self, row: &Row) {
+        self.subject = None;
+        let checked = match row.key.splitn(4, '/').collect::<Vec<_>>()[..] {
+            _ if index::is_entry(&row.key) => index::entry(self, row),
+            ["s", id, kind, ..] => sessions::record(self, id, kind, row),
+            ["feed", _] => history::feed_entry(self, row),
+            [keys::POSITION] => history::position(self, row),
+            [keys::STANDING] => row.decode::<crate::store::Standing>().and_then(|_| sessions::count_bindings(self)),
+            _ => row.decode::<IgnoredAny>().map(drop),
+        };
+        if let Err(error) = checked {
+            self.report("damaged_record", error.message, RESTORE);
+        }
+    }
+
+    /// An error if its record is damaged.
+    fn session(&mut self, id: &str) -> Result<Option<Session>> {
+        self.subject = Some(id.into());
+        let known = self.last.take().filter(|(known, _)| known == id);
+        self.last.insert(known.unwrap_or_else(|| (id.into(), session::load(self.tx, id)))).1.clone()
+    }
+
+    /// Nothing if it is damaged, which is reported once, or deleted, when it may be half collected.
+    fn whole_session(&mut self, id: &str) -> Option<Session> {
+        self.session(id).ok()?.filter(|session| session.tenure != Tenure::Deleted)
+    }
+
+    fn push(&mut self, code: &str, message: String, repair: &str, automatic: bool) {
+        let finding = Finding {
+            code: code.into(),
+            project: Some(self.tx.context.project.clone()),
+            session: self.subject.clone(),
+            message,
+            repair: repair.into(),
+            automatic,
+            repaired: automatic && self.repairs,
+        };
+        if !self.findings.contains(&finding) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// A finding that a person must act on.
+    fn report(&mut self, code: &str, message: String, repair: &str) {
+        self.push(code, message, repair, false);
+    }
+
+    /// A finding with an automatic repair, which gives a key its right value or removes it.
+    fn mend(&mut self, code: &str, message: String, repair: &str, key: &str, value: Option<Vec<u8>>) {
+        self.push(code, message, repair, true);
+        match value {
+            _ if !self.repairs => return,
+            Some(value) => self.tx.put_bytes(key, value),
+            None => self.tx.delete(key),
+        }
+        self.last = None;
+        self.tx.wake(crate::duties::WORK);
+    }
+
+    fn require_record(&mut self, key: &str) {
+        if self.tx.bytes(key).is_none() {
+            self.report("missing_record", format!("the record {key} is missing"), RESTORE);
+        }
+    }
+
+    fn require_entry(&mut self, key: &str, value: Vec<u8>) {
+        // Compared as values, since a later version may have spelled it otherwise or added to it.
+        let read = |bytes: &[u8]| serde_json::from_slice::<serde_json::Value>(bytes).ok();
+        let fault = match self.tx.bytes(key) {
+            Some(stored) if stored == value || index::covers(read(&stored), read(&value)) => return,
+            Some(_) => "is wrong",
+            None => "is missing",
+        };
+        self.mend("missing_index", format!("the index entry {key} {fault}"), "write it again", key, Some(value));
+    }
+
+    fn stray_entry(&mut self, key: &str) {
+        self.mend("stray_index", format!("the index entry {key} stands for nothing"), "remove it", key, None);
+    }
+}

@@ -1,0 +1,145 @@
+//! A session's own records: they can be read, none is missing, and its counts and its queue follow from its commands.
+
+use super::{Exam, RESTORE, history};
+use crate::contract::*;
+use crate::delegation::binding::{self, Binding, Lookup};
+use crate::error::Result;
+use crate::inbox::{self, Record};
+use crate::session::{self, Recipe, Session, Tenure, Waiting, index};
+use crate::store::{Row, codec, keys};
+use crate::{ownership, receipt};
+use serde::de::IgnoredAny;
+
+pub fn record(exam: &mut Exam, id: &str, kind: &str, row: &Row) -> Result<()> {
+    match exam.session(id) {
+        Ok(Some(session)) if kind == "f" => return own_record(exam, &session),
+        Ok(None) if kind != "left" => exam.require_record(&keys::session(id)),
+        Err(error) if kind == "f" => return Err(error),
+        _ => {}
+    }
+    let Some(session) = exam.whole_session(id) else { return Ok(()) };
+    match kind {
+        "e" => history::event(exam, &session, row),
+        "i" => command(exam, &session, row.decode()?),
+        "q" | "uncertain" => listed_command(exam, &session, kind, row),
+        "binding" => binding(exam, &session, row),
+        "b" => row.decode::<Command>().map(drop),
+        "c" | "k" | "request" => row.decode::<receipt::Stored>().map(drop),
+        "meta" => row.decode::<Json>().map(drop),
+        "owed" => row.decode::<Settlement>().map(drop),
+        "permission" => row.decode::<Permission>().map(drop),
+        "recipe" => row.decode::<Recipe>().map(drop),
+        "release" => row.decode::<Release>().map(drop),
+        "result" => row.decode::<ChildResult>().map(drop),
+        "turn" => row.decode::<(u64, u64)>().map(drop),
+        _ => row.decode::<IgnoredAny>().map(drop),
+    }
+}
+
+fn own_record(exam: &mut Exam, session: &Session) -> Result<()> {
+    let (id, label) = (&session.id, session.label());
+    index::implied(session).into_iter().for_each(|(key, value)| exam.require_entry(&key, value));
+    if session.tenure == Tenure::Deleted {
+        return Ok(());
+    }
+    exam.require_record(&keys::recipe(id));
+    exam.require_record(&keys::at(keys::events(id), session.head));
+    if session.inbox.accepted > 0 {
+        exam.require_record(&keys::at(keys::commands(id), session.inbox.accepted));
+    }
+    if let Some(base) = &session.base {
+        exam.require_record(&keys::session(&base.session));
+        exam.require_entry(&(keys::forks(&base.session) + id), codec::encode(&()));
+    }
+    if let Some(child) = session.bound() {
+        exam.require_record(&(keys::bindings(child.parent()) + &child.key));
+    }
+    let force = format!("if none of its processes is left, take it with `tenure run {id} --takeover --force`");
+    if let Some(blocked) = session::view::blocked(session).filter(|_| session.run_is_lost()) {
+        exam.report(&blocked.code, blocked.message, &force);
+    }
+    if let Some(owned) = session.owned().filter(|owned| exam.tx.liveness(&owned.party.host) == Liveness::Unknown) {
+        let unknown = ownership::owner_unknown(exam.tx, session, &owned.party)?;
+        let repair = if unknown.recovery == "force" { force } else { format!("go on in `tenure fork {id}`") };
+        exam.report(&unknown.code, unknown.message, &repair);
+    }
+    count_inbox(exam, id, &label)
+}
+
+/// The queue and the list of uncertain inputs, as the commands' own records have them.
+fn lists(session: &Session, record: &Record) -> Option<(String, Vec<u8>)> {
+    match record.state {
+        CommandState::Pending => {
+            Some((keys::at(keys::queue(&session.id), record.order), codec::encode(&inbox::queue::entry(record))))
+        }
+        CommandState::Uncertain => Some((keys::at(keys::uncertain(&session.id), record.id), codec::encode(&()))),
+        _ => None,
+    }
+}
+
+fn command(exam: &mut Exam, session: &Session, record: Record) -> Result<()> {
+    exam.require_record(&keys::at(keys::contents(&session.id), record.id));
+    if record.id > 1 {
+        exam.require_record(&keys::at(keys::commands(&session.id), record.id - 1));
+    }
+    if record.id > session.inbox.accepted {
+        exam.report("damaged_record", format!("{} does not count its command {}", session.label(), record.id), RESTORE);
+    }
+    let found = exam.findings.len();
+    lists(session, &record).into_iter().for_each(|(key, value)| exam.require_entry(&key, value));
+    if exam.findings.len() > found { count_inbox(exam, &session.id, &session.label()) } else { Ok(()) }
+}
+
+fn listed_command(exam: &mut Exam, session: &Session, kind: &str, row: &Row) -> Result<()> {
+    let number = keys::parse_number(row.id()).unwrap_or(0);
+    let id = if kind == "q" { inbox::queue::id_at(number) } else { number };
+    let listed = match exam.tx.get::<Record>(&keys::at(keys::commands(&session.id), id)) {
+        Ok(Some(record)) => lists(session, &record).is_some_and(|(key, _)| key == row.key),
+        // A command whose record is lost or damaged is reported by itself.
+        _ => (1..=session.inbox.accepted).contains(&id),
+    };
+    if listed {
+        return Ok(());
+    }
+    exam.stray_entry(&row.key);
+    count_inbox(exam, &session.id, &session.label())
+}
+
+fn count_inbox(exam: &mut Exam, id: &str, label: &str) -> Result<()> {
+    let before: Session = exam.tx.expect(&keys::session(id))?;
+    let (queue, mut session) = (exam.tx.all(&keys::queue(id)), before.clone());
+    session.inbox.pending = queue.len() as u32;
+    session.inbox.uncertain = exam.tx.all(&keys::uncertain(id)).len() as u32;
+    session.inbox.first =
+        queue.first().map_or(Ok(None), |row| row.decode::<Waiting>().map(Some)).unwrap_or(before.inbox.first);
+    if session != before {
+        let message = format!("the inbox of {label} does not agree with its counts");
+        exam.mend("wrong_count", message, "count again", &keys::session(id), Some(codec::encode(&session)));
+        if exam.repairs {
+            index::update(exam.tx, Some(&before), &session)?;
+        }
+    }
+    Ok(())
+}
+
+fn binding(exam: &mut Exam, parent: &Session, row: &Row) -> Result<()> {
+    let (key, _) = (&row.key[keys::bindings(&parent.id).len().min(row.key.len())..], row.decode::<Binding>()?);
+    if let Lookup::Mismatched(_) = binding::lookup(exam.tx, &parent.id, key)? {
+        let message = format!("the child {} of {} does not name it back", crate::validate::quote(key), parent.label());
+        exam.report("mismatched_binding", message, &format!("release that key with `tenure release {}`", parent.id));
+    }
+    Ok(())
+}
+
+pub fn count_bindings(exam: &mut Exam) -> Result<()> {
+    let (mut counted, mut after) = (0, None);
+    while let rows @ [_, ..] = &exam.tx.scan(keys::SESSIONS, after.as_deref(), 256)[..] {
+        counted += rows.iter().map(|row| exam.tx.all(&keys::bindings(row.id())).len() as u64).sum::<u64>();
+        after = rows.last().map(|row| row.key.clone());
+    }
+    if binding::count(exam.tx).ok() != Some(counted) {
+        let message = format!("the project has {counted} bindings, and counts another number");
+        exam.mend("wrong_count", message, "count again", keys::BINDING_COUNT, Some(codec::encode(&counted)));
+    }
+    Ok(())
+}

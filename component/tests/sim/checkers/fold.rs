@@ -1,0 +1,64 @@
+//! What the events add up to is what `show` and the listing report.
+
+use crate::world::World;
+use serde_json::{Value, json};
+use tenure_component::Fold;
+use tenure_component::contract::*;
+
+#[derive(Default)]
+pub struct Folds {
+    /// It is given every event as it happens.
+    pub live: Fold,
+    /// It starts from a listing and its position, and hears nothing until the end, garbage collection or not.
+    late: (Fold, u64),
+}
+
+pub fn start_late(world: &mut World) {
+    let page = world.look(|component| component.page(None)).unwrap();
+    let permissions = world.look(|component| component.pending(None)).unwrap();
+    world.journal.folds.late = (Fold::new(page.sessions, permissions), page.position);
+}
+
+pub fn keeps_up(world: &mut World, session: &str) {
+    let (view, info) = (world.journal.folds.live.session(session), world.look(|it| it.show(session.into())).ok());
+    assert_eq!(view.is_some(), info.is_some(), "{view:?} {info:?}");
+    view.zip(info).into_iter().for_each(|(view, info)| agree(world, view, &info));
+}
+
+pub fn all_agree(world: &mut World) {
+    let Folds { live, late } = std::mem::take(&mut world.journal.folds);
+    let listing = world.sessions();
+    lists(world, &live, &listing);
+    let late = caught_up(world, late);
+    lists(world, &late, &listing);
+    world.journal.folds.live = live;
+}
+
+pub fn caught_up(world: &mut World, (mut fold, after): (Fold, u64)) -> Fold {
+    let page = world.look(|component| component.read_project(after)).unwrap();
+    page.events.into_iter().for_each(|event| _ = fold.apply(event));
+    if page.more { caught_up(world, (fold, page.cursor)) } else { fold }
+}
+
+pub fn lists(world: &mut World, fold: &Fold, listing: &[SessionInfo]) {
+    let ids: Vec<_> = listing.iter().map(|info| info.id.clone()).collect();
+    assert_eq!(fold.sessions().map(|view| view.id).collect::<Vec<_>>(), ids);
+    fold.sessions().zip(listing).for_each(|(view, info)| agree(world, view, info));
+}
+
+fn agree(world: &mut World, mut view: SessionView, info: &SessionInfo) {
+    // `show` reports a death at once, and the events do when some host has seen it.
+    if view.owner.as_ref().is_some_and(|owner| world.liveness(&Subject::Host(owner.host.clone())) == Liveness::Dead) {
+        return;
+    }
+    if info.asking || !view.permissions.is_empty() {
+        let mut pending = world.look(|component| component.pending(Some(info.id.clone()))).unwrap();
+        pending.retain(|permission| permission.session == info.id);
+        view.permissions.retain(|permission| permission.deadline_ms > world.now);
+        assert_eq!(view.permissions, pending);
+    }
+    let (Value::Object(view), info) = (json!(view), json!(info)) else { unreachable!() };
+    for (field, value) in view.iter().filter(|(field, _)| *field != "permissions") {
+        assert_eq!(*value, info[field], "the folded {field} of {info}");
+    }
+}
