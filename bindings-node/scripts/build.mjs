@@ -59,3 +59,8 @@ assert.ok(!("src/native.ts" in inputs), "objects.ts would have a second copy of 
 
 bundle("cli.js", { entryPoints: ["src/cli.ts"], ...forRequire });
 chmodSync(join(dist, "cli.js"), 0o755);
+
+const forBrowsers = { platform: "browser", target: "es2022", format: "esm", define: { MODULE_URL: "import.meta.url" } };
+bundle("view.mjs", { entryPoints: ["src/view.ts"], ...forBrowsers });
+writeFileSync(join(dist, "view.d.mts"), `export * from "./types/view.js";\n`);
+copyFileSync(join(home, "view/prebuilt/view_bg.wasm"), join(dist, "view_bg.wasm"));
