@@ -20,7 +20,7 @@ export type { OwnOptions } from "./claim.js";
 export type { Content } from "./content.js";
 export type * from "./generated/values.js";
 export type { Held, Terminal } from "./held.js";
-export type { EventOptions, GcOptions, KeyOptions, WaitOptions } from "./options.js";
+export type { DoctorOptions, EventOptions, GcOptions, KeyOptions, WaitOptions } from "./options.js";
 export type { Owner, Work } from "./owner.js";
 export type { CommitOptions, Ownership } from "./ownership.js";
 export type { Launch, Process, Run, Runtime, TurnEnd } from "./runtime.js";

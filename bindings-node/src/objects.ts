@@ -5,7 +5,7 @@ export { Children } from "./children.js";
 export { acquire } from "./claim.js";
 export * as shapes from "./generated/shapes.js";
 export { Held } from "./held.js";
-export { eventOptions, gcOptions } from "./options.js";
+export { doctorOptions, eventOptions, gcOptions } from "./options.js";
 export { Owner } from "./owner.js";
 export { runtimeTarget } from "./runtime.js";
 export { answer, sessionAt } from "./session.js";

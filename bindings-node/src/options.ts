@@ -23,6 +23,12 @@ export interface GcOptions extends WaitOptions {
   killedForMs?: number;
 }
 
+export interface DoctorOptions extends WaitOptions {
+  /** Also mend the findings that are `automatic`. */
+  repair?: boolean;
+}
+
+export const doctorOptions = s.record({ repair: s.optional(s.flag), signal: s.signal });
 export const gcOptions = s.record({ killed_for_ms: s.optional(s.duration), signal: s.signal });
 export const keyOptions = s.record({ key: s.optional(s.text) });
 export const eventOptions = s.record({ after: s.optional(s.count), follow: s.optional(s.flag), signal: s.signal });

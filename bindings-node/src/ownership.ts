@@ -98,7 +98,7 @@ async function outlast(handle: Handle, session: Handle, { id, fence }: Grant): P
       host.departures.get(key) ??
       session
         .watch<SessionInfo>("session.changed", {}, (info) => info.fence !== fence || !info.owner)
-        .then(({ lastRelease }) => (lastRelease?.fence === fence ? lastRelease : null))
+        .then(({ lastRelease }) => (lastRelease?.ownerFence === fence ? lastRelease : null))
         .finally(() => host.departures.delete(key));
     host.departures.set(key, departure);
     return await departure;

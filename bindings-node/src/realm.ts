@@ -1,9 +1,9 @@
 // Calls into the native module. Each is polled on this thread, and Tenure's threads only say when to poll again.
 import { TenureError } from "./error.js";
-import { OPAQUE } from "./generated/opaque.js";
 import type { Refusal } from "./generated/values.js";
 import { load, type Realm } from "./native.js";
 import { camel } from "./shape.js";
+import { inCamelCase } from "./view-case.js";
 
 /** A call that is not over yet. */
 export interface Pending {
@@ -92,17 +92,6 @@ export function now(method: string, params: string): string {
   if (answer !== null) return answer;
   native().cancel(lastId);
   throw new Error(`${method} did not answer at once`);
-}
-
-function inCamelCase(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(inCamelCase);
-  const converted: Record<string, unknown> = {};
-  for (const [key, inner] of Object.entries(value)) {
-    // The keys of `env` are the names of variables.
-    converted[camel(key)] = OPAQUE.has(key) || key === "env" ? inner : inCamelCase(inner);
-  }
-  return converted;
 }
 
 export function decode<T>(answer: string): T {

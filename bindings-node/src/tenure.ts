@@ -6,6 +6,7 @@ import type {
   Agent,
   DelegateRequest,
   Event,
+  Finding,
   Focus,
   Party,
   Permission,
@@ -16,7 +17,7 @@ import type {
 } from "./generated/values.js";
 import type { Handle, Host } from "./handle.js";
 import type { Held } from "./held.js";
-import type { EventOptions, GcOptions, WaitOptions } from "./options.js";
+import type { DoctorOptions, EventOptions, GcOptions, WaitOptions } from "./options.js";
 import type { Owner } from "./owner.js";
 import type { Session } from "./session.js";
 import * as s from "./shape.js";
@@ -129,6 +130,12 @@ export class Tenure implements AsyncDisposable {
   async gc(options: GcOptions = {}): Promise<number> {
     const { killed_for_ms, signal } = objects().gcOptions(options, "options");
     return this.#handle.call("tenure.gc", { killed_for_ms }, signal);
+  }
+
+  /** Checks the database and every record while other hosts go on, and gives the first 1,000 findings or so. */
+  async doctor(options: DoctorOptions = {}): Promise<Finding[]> {
+    const { repair = false, signal } = objects().doctorOptions(options, "options");
+    return this.#handle.call("tenure.doctor", { repair }, signal);
   }
 
   /** The children of the session that a capability speaks for. */

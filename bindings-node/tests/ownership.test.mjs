@@ -80,7 +80,7 @@ test("leaving a held session's scope ends its hold, and another hold keeps it", 
   await held[Symbol.asyncDispose]();
   assert.ok((await held.waitUntil(({ holds }) => holds === 1)).owner);
   await hold[Symbol.asyncDispose]();
-  assert.equal((await ended).fence, held.fence);
+  assert.equal((await ended).ownerFence, held.fence);
   assert.equal((await tenure.show("s")).owner, null);
 });
 

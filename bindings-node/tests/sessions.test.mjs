@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { collect, echo, find, gate, refused, reply, scripted, test } from "./support.mjs";
 
 test("a host says what it was opened with", async (world) => {
@@ -159,7 +160,9 @@ test("sessions are forked, parked, killed, deleted and collected", async (world)
   await tenure.kill(["s"]);
   await fork.delete();
   assert.equal(await tenure.gc({ killedForMs: 0 }), 2);
-  assert.deepEqual(await tenure.list(), { sessions: [], damaged: [] });
+  const { position, ...listed } = await tenure.list();
+  assert.deepEqual(listed, { sessions: [], damaged: [] });
+  assert.deepEqual([position > 0, await collect(tenure.events({ after: position }))], [true, []]);
   await tenure.close();
   assert.ok((await telemetry).some((event) => event.session === session.id));
 });
@@ -191,4 +194,20 @@ test("waitUntil does not spin on a number that JavaScript cannot hold", async (w
   await session.kill();
   await waiting;
   assert.equal(looks, 2);
+});
+
+test("doctor finds a wrong index entry, and mends it only when asked", async (world) => {
+  const first = await world.open();
+  const { id } = await first.create("needle");
+  assert.deepEqual(await first.doctor(), []);
+  await first.close();
+  const file = world.path("store/tenure.db");
+  writeFileSync(file, readFileSync(file, "latin1").replaceAll("/name/needle", "/name/noodle"), "latin1");
+
+  const tenure = await world.open();
+  const missing = (findings) => findings.find(({ code }) => code === "missing_index");
+  assert.equal(missing(await tenure.doctor()).repaired, false);
+  await assert.rejects(tenure.get("needle"), { name: "TenureError" });
+  assert.equal(missing(await tenure.doctor({ repair: true })).repaired, true);
+  assert.deepEqual([await tenure.doctor(), (await tenure.get("needle")).id], [[], id]);
 });

@@ -23,6 +23,8 @@ def files() -> Iterator[tuple[Path, Path, str]]:
     # An app's hook is only ever given the workspaces that are its own to prepare.
     schema["outputs"]["Workspace"]["properties"].pop("preparer", None)
     schema["outputs"].pop("Preparer", None)
+    # Only the build for browsers gives these.
+    del schema["outputs"]["SessionView"]
     yield PACKAGE / "types.py", SCHEMA, values.outputs(schema["outputs"])
     yield PACKAGE / "inputs.py", SCHEMA, values.inputs(schema["inputs"])
     yield PACKAGE / "errors.py", SCHEMA, values.errors(schema["codes"])

@@ -1,5 +1,6 @@
 """Python types from the bridge's JSON Schemas."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -77,7 +78,8 @@ Tasks: TypeAlias = Mapping[str, str] | Sequence[Task | types.Task]
 
 
 def doc(schema: Schema) -> list[str]:
-    lines = textwrap.wrap(" ".join(schema.get("description", "").replace('"', "'").split()), 110)
+    unlinked = re.sub(r"\[(`[^`]+`)\](\([^)]*\))?", r"\1", schema.get("description", "")).replace("::", ".")
+    lines = textwrap.wrap(" ".join(unlinked.replace('"', "'").split()), 110)
     return ['    """' + "\n    ".join(lines) + '"""'] if lines else []
 
 

@@ -123,7 +123,7 @@ class Task(_Task, total=False):
     focus: Focus | types.Focus | None
     """Only a reference that the app has given; leave it out otherwise."""
     agent: str | None
-    """A configured agent. If absent, the parent's own, or the default where there is one."""
+    """A configured agent. If absent, the parent's own, or else the only one that is configured."""
     cwd: Path | None
     """Absolute, or relative to the parent's working directory."""
     worktree: bool

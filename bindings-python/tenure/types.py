@@ -149,6 +149,7 @@ class ChildInfo(Record):
     }
     key: str
     session: str
+    """Empty if the binding is damaged, and names a session that is not this child."""
     state: ChildState
     settled: bool
     """Neither it nor a descendant has work that can go on."""
@@ -180,11 +181,12 @@ class ChildResult(Record):
     """What a child made of one input."""
 
     __slots__ = ()
-    __match_args__ = ("key", "session", "input", "outcome", "text", "truncated", "reason", "error", "epoch")
+    __match_args__ = ("key", "child", "input", "outcome", "text", "truncated", "reason", "error", "epoch")
     _nested = {"error": "TenureError"}
     key: str
     """The delegation key."""
-    session: str
+    child: str
+    """The child's id."""
     input: int
     outcome: Outcome
     text: str
@@ -241,6 +243,24 @@ class DelegateRequest(Record):
     request_key: str
     """Names this request. Repeat it to retry; use a new one for anything else."""
     delegations: list[Task]
+
+
+class Finding(Record):
+    """Something that is wrong with a store."""
+
+    __slots__ = ()
+    __match_args__ = ("code", "project", "session", "message", "repair", "automatic", "repaired")
+    code: str
+    """A string, so that the set can grow."""
+    project: str | None
+    """Absent if it is about the database itself."""
+    session: str | None
+    message: str
+    repair: str
+    """What mends it."""
+    automatic: bool
+    """Whether Tenure can do that by itself, and lose nothing."""
+    repaired: bool
 
 
 class Focus(Record):
@@ -370,11 +390,11 @@ class Release(Record):
     """How an ownership ended."""
 
     __slots__ = ()
-    __match_args__ = ("evidence", "owner", "fence", "by", "interrupted_turn", "reason")
+    __match_args__ = ("evidence", "owner", "owner_fence", "by", "interrupted_turn", "reason")
     _nested = {"owner": "Party", "by": "Party"}
     evidence: Evidence
     owner: Party
-    fence: int
+    owner_fence: int
     """The fence that the owner had."""
     by: Party | None
     """Who asked for the session, or forced it."""
@@ -396,9 +416,9 @@ class Reply(Record):
     reason: str | None
     """Why it did not complete."""
     uncertain: bool
-    """Whether the agent may never have had the input. [`Session::resolve`] settles that."""
+    """Whether the agent may never have had the input. `Session.resolve` settles that."""
     text: str
-    """The text that [`Sent::next`] had not already given."""
+    """The text that `Sent.next` had not already given."""
     truncated: bool
     """Whether that text was cut at the `output_bytes` setting."""
 
@@ -505,12 +525,14 @@ class Sessions(Record):
     """The project's sessions, oldest first."""
 
     __slots__ = ()
-    __match_args__ = ("sessions", "damaged")
+    __match_args__ = ("sessions", "damaged", "position")
     _nested = {"sessions": "SessionInfo"}
     sessions: list[SessionInfo]
     """Those that can be read."""
     damaged: list[str]
     """The ids of those whose records are damaged."""
+    position: int
+    """`Tenure.events` after this position has every change that the listing lacks."""
 
 
 class Settlement(Record):
@@ -537,7 +559,7 @@ class Task(Record):
     focus: Focus | None
     """Only a reference that the app has given; leave it out otherwise."""
     agent: str | None
-    """A configured agent. If absent, the parent's own, or the default where there is one."""
+    """A configured agent. If absent, the parent's own, or else the only one that is configured."""
     cwd: str | None
     """Absolute, or relative to the parent's working directory."""
     worktree: bool
@@ -621,15 +643,22 @@ class _Event(Record):
 
 class CreatedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("name", "parent", "forked_from")
+    __match_args__ = ("name", "parent", "key", "forked_from", "cwd", "agent", "turns")
+    _nested = {"agent": "Agent"}
     name: str | None
     parent: str | None
+    key: str | None
+    """Its delegation key, if it has a parent."""
     forked_from: str | None
+    cwd: str
+    agent: Agent | None
+    turns: int
+    """The turns that a fork counts on from."""
     type: Literal["created"]
 
 
 class AmendedEvent(_Event):
-    """A new owner changed what the session was made with."""
+    """Its working directory or its agent changed."""
 
     __slots__ = ()
     __match_args__ = ("cwd", "agent")
@@ -649,11 +678,11 @@ class AcquiredEvent(_Event):
 
 class ReleasedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("evidence", "owner", "fence", "by", "interrupted_turn", "reason")
+    __match_args__ = ("evidence", "owner", "owner_fence", "by", "interrupted_turn", "reason")
     _nested = {"owner": "Party", "by": "Party"}
     evidence: Evidence
     owner: Party
-    fence: int
+    owner_fence: int
     """The fence that the owner had."""
     by: Party | None
     """Who asked for the session, or forced it."""
@@ -677,21 +706,25 @@ class CommandEvent(_Event):
     """A command was accepted, became uncertain or was resolved."""
 
     __slots__ = ()
-    __match_args__ = ("command", "kind", "state", "rejection")
+    __match_args__ = ("command", "kind", "state", "rejection", "pending")
     _nested = {"rejection": "TenureError"}
     command: int
     kind: str
     state: CommandState
     rejection: TenureError | None
+    pending: int
+    """How many commands wait after this."""
     type: Literal["command"]
 
 
 class TurnStartedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("input", "parts")
+    __match_args__ = ("input", "parts", "pending")
     _nested = {"parts": "Part"}
     input: int
     parts: list[Part]
+    pending: int
+    """How many commands still wait."""
     type: Literal["turn-started"]
 
 
@@ -801,10 +834,26 @@ class ParkedEvent(_Event):
     type: Literal["parked"]
 
 
+class RevivedEvent(_Event):
+    """Work has woken a parked session that still had its owner."""
+
+    __slots__ = ()
+    __match_args__ = ()
+    type: Literal["revived"]
+
+
 class KilledEvent(_Event):
     __slots__ = ()
     __match_args__ = ()
     type: Literal["killed"]
+
+
+class DeletedEvent(_Event):
+    """Only the project's events show it. The latest 1,024 outlast garbage collection."""
+
+    __slots__ = ()
+    __match_args__ = ()
+    type: Literal["deleted"]
 
 
 class SummaryEvent(_Event):
@@ -827,11 +876,12 @@ class DelegatedEvent(_Event):
 
 class ChildFinishedEvent(_Event):
     __slots__ = ()
-    __match_args__ = ("key", "session", "input", "outcome", "text", "truncated", "reason", "error", "epoch")
+    __match_args__ = ("key", "child", "input", "outcome", "text", "truncated", "reason", "error", "epoch")
     _nested = {"error": "TenureError"}
     key: str
     """The delegation key."""
-    session: str
+    child: str
+    """The child's id."""
     input: int
     outcome: Outcome
     text: str
@@ -894,7 +944,9 @@ Event: TypeAlias = (
     | RunStartedEvent
     | RunEndedEvent
     | ParkedEvent
+    | RevivedEvent
     | KilledEvent
+    | DeletedEvent
     | SummaryEvent
     | DelegatedEvent
     | ChildFinishedEvent
@@ -921,7 +973,9 @@ _EVENTS: dict[str, type[Event]] = {
     "run-started": RunStartedEvent,
     "run-ended": RunEndedEvent,
     "parked": ParkedEvent,
+    "revived": RevivedEvent,
     "killed": KilledEvent,
+    "deleted": DeletedEvent,
     "summary": SummaryEvent,
     "delegated": DelegatedEvent,
     "child-finished": ChildFinishedEvent,

@@ -1,5 +1,7 @@
 import pickle
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -190,3 +192,15 @@ def test_a_terminal_is_attached(host):
             screen += terminal.read(timeout=60)
         held.release()
         assert all(isinstance(output, bytes) for output in terminal)
+
+
+def test_doctor_finds_a_missing_index_entry_and_mends_it_only_when_asked():
+    with tenure.open("app") as host:
+        id = host.create("needle").id
+        assert host.doctor() == []
+    with closing(sqlite3.connect(Path(host.store, "tenure.db"))) as database, database:
+        database.execute("DELETE FROM records WHERE key LIKE '%/name/needle'")
+    with tenure.open("app") as host:
+        assert [(found.code, found.repaired) for found in host.doctor()] == [("missing_index", False)]
+        assert [(found.code, found.repaired) for found in host.doctor(repair=True)] == [("missing_index", True)]
+        assert (host.doctor(), host.get("needle").id) == ([], id)

@@ -203,6 +203,7 @@ export interface ChildPage {
 
 export interface ChildInfo {
   key: string;
+  /** Empty if the binding is damaged, and names a session that is not this child. */
   session: string;
   state: ChildState;
   /** Neither it nor a descendant has work that can go on. */
@@ -249,7 +250,8 @@ export type Freshness = "current" | "stale";
 export interface ChildResult {
   /** The delegation key. */
   key: string;
-  session: string;
+  /** The child's id. */
+  child: string;
   input: number;
   outcome: Outcome;
   /** The reply; its end, if it is longer than the `result_bytes` setting. */
@@ -368,7 +370,7 @@ export interface Task {
   context?: string | null;
   /** Only a reference that the app has given; leave it out otherwise. */
   focus?: Focus | null;
-  /** A configured agent. If absent, the parent's own, or the default where there is one. */
+  /** A configured agent. If absent, the parent's own, or else the only one that is configured. */
   agent?: string | null;
   /** Absolute, or relative to the parent's working directory. */
   cwd?: string | null;
@@ -395,7 +397,7 @@ export type Event = {
   | CreatedEvent & {
     type: "created";
   }
-  /** A new owner changed what the session was made with. */
+  /** Its working directory or its agent changed. */
   | AmendedEvent & {
     type: "amended";
   }
@@ -456,8 +458,16 @@ export type Event = {
   | {
     type: "parked";
   }
+  /** Work has woken a parked session that still had its owner. */
+  | {
+    type: "revived";
+  }
   | {
     type: "killed";
+  }
+  /** Only the project's events show it. The latest 1,024 outlast garbage collection. */
+  | {
+    type: "deleted";
   }
   | SummaryEvent & {
     type: "summary";
@@ -483,12 +493,6 @@ export type Event = {
     type: "other";
   }
 );
-
-export interface CreatedEvent {
-  name: string | null;
-  parent: string | null;
-  forkedFrom: string | null;
-}
 
 /** A named recipe for running an agent. */
 export interface Agent {
@@ -554,6 +558,18 @@ export interface TerminalRecipe {
   placeholder?: string | null;
 }
 
+export interface CreatedEvent {
+  name: string | null;
+  parent: string | null;
+  /** Its delegation key, if it has a parent. */
+  key: string | null;
+  forkedFrom: string | null;
+  cwd: string;
+  agent: Required<Agent> | null;
+  /** The turns that a fork counts on from. */
+  turns: number;
+}
+
 export interface AmendedEvent {
   cwd: string;
   agent: Required<Agent> | null;
@@ -571,7 +587,7 @@ export interface Release {
   evidence: Evidence;
   owner: Party;
   /** The fence that the owner had. */
-  fence: number;
+  ownerFence: number;
   /** Who asked for the session, or forced it. */
   by: Party | null;
   interruptedTurn: number | null;
@@ -590,11 +606,15 @@ export interface CommandEvent {
   kind: string;
   state: CommandState;
   rejection: Refusal | null;
+  /** How many commands wait after this. */
+  pending: number;
 }
 
 export interface TurnStartedEvent {
   input: number;
   parts: Part[];
+  /** How many commands still wait. */
+  pending: number;
 }
 
 export interface TextEvent {
@@ -657,6 +677,21 @@ export interface ChildEvent {
 export interface OtherEvent {
   kind: string;
   data: unknown;
+}
+
+/** Something that is wrong with a store. */
+export interface Finding {
+  /** A string, so that the set can grow. */
+  code: string;
+  /** Absent if it is about the database itself. */
+  project: string | null;
+  session: string | null;
+  message: string;
+  /** What mends it. */
+  repair: string;
+  /** Whether Tenure can do that by itself, and lose nothing. */
+  automatic: boolean;
+  repaired: boolean;
 }
 
 export interface Progress {
@@ -731,12 +766,44 @@ export interface Resolved {
   resent: number | null;
 }
 
+/** What a session's events add up to. Its fields have the meanings that they have in its info. */
+export interface SessionView {
+  id: string;
+  name: string | null;
+  status: Status;
+  fence: number;
+  owner: Party | null;
+  pending: number;
+  parent: string | null;
+  key: string | null;
+  forkedFrom: string | null;
+  cwd: string;
+  agent: Required<Agent> | null;
+  createdMs: number;
+  head: number;
+  turn: number | null;
+  turns: number;
+  uncertain: number[];
+  lastRelease: Release | null;
+  /** Its own requests that wait for an answer. */
+  permissions: Permission[];
+}
+
+export type Status =
+  | "running" | "idle"
+  /** No run. Work revives it. */
+  | "parked"
+  /** Final. Its history stays readable. */
+  | "killed";
+
 /** The project's sessions, oldest first. */
 export interface Sessions {
   /** Those that can be read. */
   sessions: SessionInfo[];
   /** The ids of those whose records are damaged. */
   damaged: string[];
+  /** `Tenure.events` after this position has every change that the listing lacks. */
+  position: number;
 }
 
 export interface SessionInfo {
@@ -779,13 +846,6 @@ export interface SessionInfo {
   /** Whether it or a descendant waits for a permission. */
   asking: boolean;
 }
-
-export type Status =
-  | "running" | "idle"
-  /** No run. Work revives it. */
-  | "parked"
-  /** Final. Its history stays readable. */
-  | "killed";
 
 export interface RunInfo {
   id: string;

@@ -173,6 +173,10 @@ class Tenure(Scope):
         """Frees deleted sessions, and gives their number. It first deletes those killed `killed_for` seconds ago."""
         return int(call(self._handle, "tenure.gc", killed_for_ms=arguments.millis("killed_for", killed_for)))
 
+    def doctor(self, *, repair: bool = False) -> builtins.list[types.Finding]:
+        """Checks the store, and gives the first 1,000 findings or so. `repair` mends those that are `automatic`."""
+        return [tenure.types.Finding(found) for found in call(self._handle, "tenure.doctor", repair=repair)]
+
     def children(self, capability: str) -> Children:
         """The children of the session that a capability speaks for."""
         from ._children import Children
