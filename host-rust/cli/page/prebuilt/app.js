@@ -8,14 +8,14 @@ __wbg_ptr=e,Fe.register(this,this.__wbg_ptr,this),this}session(e){try{let r=p.__
 o=I;p.fold_session(r,this.__wbg_ptr,s,o);var n=E().getInt32(r+0,!0),i=E().getInt32(r+4,!0);let a;return n!==0&&(a=D(n,i),p.__wbindgen_export3(n,i*1,1)),a}finally{
 p.__wbindgen_add_to_stack_pointer(16)}}sessions(){let e,n;try{let s=p.__wbindgen_add_to_stack_pointer(-16)>>>0;p.fold_sessions(s,this.__wbg_ptr);var i=E().getInt32(
 s+0,!0),r=E().getInt32(s+4,!0);return e=i,n=r,D(i,r)}finally{p.__wbindgen_add_to_stack_pointer(16),p.__wbindgen_export3(e,n,1)}}};Symbol.dispose&&(A.prototype[Symbol.
-dispose]=A.prototype.free);function Tt(){return{__proto__:null,"./view_bg.js":{__proto__:null,__wbg___wbindgen_throw_4c88d8bf264fd984:function(e,n){throw new Error(D(e,n))},__wbindgen_generic_0000000000000001:function(e,n){
+dispose]=A.prototype.free);function kt(){return{__proto__:null,"./view_bg.js":{__proto__:null,__wbg___wbindgen_throw_4c88d8bf264fd984:function(e,n){throw new Error(D(e,n))},__wbindgen_generic_0000000000000001:function(e,n){
 return D(e,n)},__wbindgen_init_externref_table:function(){let e=p.__wbindgen_externrefs;e.set(0,void 0),e.set(1024,void 0),e.set(1025,null),e.set(1026,!0),e.set(
 1027,!1)}}}}var Fe=typeof FinalizationRegistry>"u"?{register:()=>{},unregister:()=>{}}:new FinalizationRegistry(t=>p.__wbg_fold_free(t,1)),v=null;function E(){return(v===
 null||v.buffer.detached===!0||v.buffer.detached===void 0&&v.buffer!==p.memory.buffer)&&(v=new DataView(p.memory.buffer)),v}function D(t,e){return t=t>>>0,vt(W().
 subarray(t,t+e))}var N=null;function W(){return(N===null||N.byteLength===0)&&(N=new Uint8Array(p.memory.buffer)),N}function U(t,e,n){if(n===void 0){let a=F.encode(t),d=e(a.length,1)>>>0;return W().subarray(d,d+a.length).set(a),I=a.length,d}let i=t.length,r=e(i,1)>>>0,s=W(),o=0;
 for(;o<i;o++){let a=t.charCodeAt(o);if(a>127)break;s[r+o]=a}if(o!==i){o!==0&&(t=t.slice(o)),r=n(r,i,i=o+t.length*3,1)>>>0;let a=W().subarray(r+o,r+i),d=F.encodeInto(
 t,a);o+=d.written,r=n(r,i,o,1)>>>0}return I=o,r}function He(t){let e=p.__wbindgen_externrefs.get(t);return p.__wbindgen_export4(t),e}var z=new TextDecoder("utf-\
-8",{ignoreBOM:!0});z.decode();var kt=2146435072,me=0;function vt(t){return me+=t.length,me>=kt&&(z=new TextDecoder("utf-8",{ignoreBOM:!0}),z.decode(),me=t.length),
+8",{ignoreBOM:!0});z.decode();var Tt=2146435072,me=0;function vt(t){return me+=t.length,me>=Tt&&(z=new TextDecoder("utf-8",{ignoreBOM:!0}),z.decode(),me=t.length),
 z.decode(t)}var F=new TextEncoder;"encodeInto"in F||(F.encodeInto=function(t,e){let n=F.encode(t);return e.set(n),{read:t.length,written:n.length}});var I=0,$t,
 Rt,p;function Mt(t,e){return Rt=t,p=t.exports,$t=e,v=null,N=null,p.__wbindgen_start(),p}async function Lt(t,e){if(typeof Response=="function"&&t instanceof Response){
 if(!t.ok)throw new Error(`failed to fetch Wasm: ${t.status} ${t.statusText} fetching '${t.url}'`);if(typeof WebAssembly.instantiateStreaming=="function")try{return await WebAssembly.
@@ -24,7 +24,7 @@ use your server does not serve Wasm with `application/wasm` MIME type. Falling b
 let i=await t.arrayBuffer();return await WebAssembly.instantiate(i,e)}else{let i=await WebAssembly.instantiate(t,e);return i instanceof WebAssembly.Instance?{instance:i,
 module:t}:i}function n(i){switch(i){case"basic":case"cors":case"default":return!0}return!1}}var P;async function qe(t){return p!==void 0?p:(P===void 0&&(P=It(t),P.catch(()=>{P=void 0})),P)}async function It(t){t!==void 0&&(Object.getPrototypeOf(t)===Object.
 prototype?{module_or_path:t}=t:console.warn("using deprecated parameters for the initialization function; pass a single object instead")),t===void 0&&(t=new URL(
-"view_bg.wasm",import.meta.url));let e=Tt();(typeof t=="string"||typeof Request=="function"&&t instanceof Request||typeof URL=="function"&&t instanceof URL)&&(t=
+"view_bg.wasm",import.meta.url));let e=kt();(typeof t=="string"||typeof Request=="function"&&t instanceof Request||typeof URL=="function"&&t instanceof URL)&&(t=
 fetch(t));let{instance:n,module:i}=await Lt(await t,e);return Mt(n,i)}var we=Symbol.for("tenure.error"),y=class extends Error{code;retryable;recovery;issues;owner;constructor(e){super(e.message),this.code=e.code,this.retryable=e.retryable,
 this.recovery=e.recovery,this.issues=e.issues,this.owner=e.owner}static[Symbol.hasInstance](e){return!Object.hasOwn(this.prototype,we)?super[Symbol.hasInstance](
 e):we in Object(e)}toJSON(){let{code:e,message:n,retryable:i,recovery:r,issues:s,owner:o}=this;return{code:e,message:n,retryable:i,recovery:r,issues:s,owner:o}}};
@@ -43,18 +43,18 @@ n=>n.session(be(e,"session")))??"null")}close(){this.#e?.free(),this.#e=void 0}#
 status}`)}async function Q(t,e={}){let n=await fetch(`sessions/${t}`,{...e,signal:AbortSignal.timeout(Ht)});if(!n.ok)throw await Se(n);return Ee(await n.text()||
 "null")}async function O(t,e){let n={method:"POST",headers:{"Content-Type":"application/json"},body:JSON.stringify(e)},i=await Q(t,n);if(i?.rejection)throw new y(
 i.rejection);return i}var Ke=t=>Q(t),Ye=(t,e)=>Q(`${t}/inputs/${e}`),Ge=(t,e)=>O(`${t}/send`,e),Xe=(t,e)=>O(`${t}/stop`,{turn:e}),Qe=t=>O(`${t}/park`,{}),Ze=t=>O(
-`${t}/kill`,{}),et=(t,e,n)=>O(`${t}/resolve`,{input:e,resolution:n}),Te=(t,e,n)=>O(`${t}/answer`,{id:e,allow:n});async function*q(t,e,n,i){for(;e<n;){let{events:r,
+`${t}/kill`,{}),et=(t,e,n)=>O(`${t}/resolve`,{input:e,resolution:n}),ke=(t,e,n)=>O(`${t}/answer`,{id:e,allow:n});async function*q(t,e,n,i){for(;e<n;){let{events:r,
 more:s}=await Q(`${t}/events?after=${e}`);i.throwIfAborted(),yield r.filter(({seq:o})=>o<=n),e=s&&r.at(-1)?.seq||n}}function b(t){return t instanceof y?`${t.message}\
  (${t.code})`:`No answer from tenure ui: ${t instanceof Error?t.message:"the request failed"}. It is safe to try again.`}function c(t,e,...n){let i=document.createElement(t);return e&&(i.className=e),i.append(...n.filter(r=>!!r)),i}function l(t){let e=document.getElementById(t);if(!e)
 throw new Error(`the page has no #${t}`);return e}function h(t,e){t.textContent!==e&&(t.textContent=e)}function _(t,e){h(t,e),t.hidden=!e}function R(t,e){for(let[
 n,i]of Object.entries(e))i===null?t.removeAttribute(n):t.getAttribute(n)!==`${i}`&&t.setAttribute(n,`${i}`)}function Z(t,e){let n=new Set(e);for(let i of[...t.children])
 n.has(i)||i.remove();e.forEach((i,r)=>{let s=t.children[r]??null;s!==i&&t.insertBefore(i,s)})}var tt=new WeakMap;function V(t,e,n){let i=JSON.stringify(e);return tt.
 get(t)===i?!1:(tt.set(t,i),t.replaceChildren(...n()),!0)}function nt(t,e,n){let i=c("button",e,t);return i.type="button",i.addEventListener("click",({detail:r})=>r>
-1||n()),i}var C=(t,e)=>Object.assign(c("a","",e),{href:`#${t}`});function k(t){let[e,n]=[new Date(t),new Date],i=c("time","",(e.toDateString()===n.toDateString()?
+1||n()),i}var C=(t,e)=>Object.assign(c("a","",e),{href:`#${t}`});function T(t){let[e,n]=[new Date(t),new Date],i=c("time","",(e.toDateString()===n.toDateString()?
 qt:Vt).format(e));return i.dateTime=e.toISOString(),i}var qt=new Intl.DateTimeFormat(void 0,{timeStyle:"medium",hourCycle:"h23"}),Vt=new Intl.DateTimeFormat(void 0,
-{dateStyle:"medium",timeStyle:"short",hourCycle:"h23"});function T(t,e,n){t.dataset.tone=e,h(t,n)}function ke(t){let e=c("p","outcome");e.role="status";let n=c("div","actions"),i=async r=>{n.ariaBusy||(R(n,{"aria-bus\
-y":!0}),T(e,"plain",""),await r().catch(s=>T(e,"bad",b(s))),R(n,{"aria-busy":null}))};return n.append(...t.map(([r,s,o])=>nt(r,s,()=>i(o)))),c("div","",n,e)}function ee(t,e){
-return ke([["resend","Resend"],["delivered","Mark delivered"],["drop","Drop"]].map(([i,r])=>[r,"",()=>et(t,e,i)]))}var x=t=>t.name??t.key??t.id,M=(t,e)=>`${t.toLocaleString("en")} ${e}${t===1?"":"s"}`,m=(...t)=>t.filter(Boolean).join(" \xB7 "),ve=({pid:t,machine:e})=>`pid ${t}\
+{dateStyle:"medium",timeStyle:"short",hourCycle:"h23"});function k(t,e,n){t.dataset.tone=e,h(t,n)}function Te(t){let e=c("p","outcome");e.role="status";let n=c("div","actions"),i=async r=>{n.ariaBusy||(R(n,{"aria-bus\
+y":!0}),k(e,"plain",""),await r().catch(s=>k(e,"bad",b(s))),R(n,{"aria-busy":null}))};return n.append(...t.map(([r,s,o])=>nt(r,s,()=>i(o)))),c("div","",n,e)}function ee(t,e){
+return Te([["resend","Resend"],["delivered","Mark delivered"],["drop","Drop"]].map(([i,r])=>[r,"",()=>et(t,e,i)]))}var x=t=>t.name??t.key??t.id,M=(t,e)=>`${t.toLocaleString("en")} ${e}${t===1?"":"s"}`,m=(...t)=>t.filter(Boolean).join(" \xB7 "),ve=({pid:t,machine:e})=>`pid ${t}\
  on ${e}`,te=({agent:t})=>t&&(t.name??t.command[0]??t.runtime);function S(t){return t.length<=5e4?t:`${[...t.slice(0,5e4)].join("")}
 [${M(t.length-5e4,"more character")}, which tenure log --json prints]
 `}var B=t=>S(typeof t=="string"?t:JSON.stringify(t,null,2));function ne(t){let e=n=>"text"in n?n.text:"image"in n?`[image ${n.image.path}]`:`[file ${n.file.path}\
@@ -66,7 +66,7 @@ Its owner will take it."],"park-cancelled":["plain","The session stays up for it
 "warn","The agent cannot take input for now."],blocked:["warn","It waits, because the session is blocked."],unattended:["warn","No host is there to run it. It w\
 aits for tenure serve or tenure run."]};var ie=200,ot={most:1e4,step:1e3};function Bt({owner:t,fence:e,fromMs:n,untilMs:i,end:r}){let[s,o]=r?rt[r.evidence]??["plain",""]:["good",""],a=c("span","chip",
 r?.evidence??"owner now"),d=r&&m(r.by&&`to ${r.by.app}`,r.interruptedTurn!==null&&`in turn ${r.interruptedTurn}`),u=n!==void 0&&i!==void 0&&`, for ${it(i-n)}`,f=n!==
-void 0?[!r&&"since ",k(n),u]:i!==void 0?["until ",k(i)]:[],w=c("li","hold",c("div","who",c("strong","",t.app),c("span","fence",`fence ${e}`)),c("div","quiet",ve(
+void 0?[!r&&"since ",T(n),u]:i!==void 0?["until ",T(i)]:[],w=c("li","hold",c("div","who",c("strong","",t.app),c("span","fence",`fence ${e}`)),c("div","quiet",ve(
 t)),c("div","quiet",...f),c("div","end",a,d&&c("span","quiet",d)));return w.dataset.tone=s,w.title=m(t.app,ve(t),o,d,r?.reason),w}var re=class{constructor(e,n){
 this.id=e;this.signal=n}id;signal;#e=[];#t=1/0;#i=0;#n="";saw(e,n){n>this.#i&&([this.#e,this.#t]=[[],1/0]),this.#t=Math.min(this.#t,n),this.#i=Math.max(this.#i,
 n,e.at(-1)?.seq??0);let i=new Set(this.#e.map(({seq:o})=>o)),r=e.filter(o=>["acquired","released"].includes(o.type)&&!i.has(o.seq)),s=[...this.#e,...r].sort((o,a)=>o.
@@ -94,15 +94,16 @@ illed","bad");default:return}}function Wt({command:t,kind:e,state:n,rejection:i}
 "pending"?g(`${s} is waiting`,"plain",{topic:r}):n==="uncertain"?g(`${s} may not have reached the agent`,"warn",{topic:r}):i?g(m(`${s} was rejected`,i.message),
 "plain",{topic:r}):g(e==="submit"?"":`${s} was ${n}`,"plain",{topic:r})}function Me(t){return t.flatMap(e=>{let n=Ut(e);return n?[{...n,seq:e.seq,atMs:e.atMs}]:
 []})}var dt=300,lt=3e3,zt=6e5;function Le(t,e){let n=0,i=t.findIndex((r,s)=>(n+=at(r))>zt*e||s>=lt*e);return i<0?t.length:Math.max(i,1)}var ct=(t,e)=>t.slice(t.length-
-Le(t.toReversed(),e)),se=class{constructor(e,n,i){this.id=e;this.reader=n;this.signal=i}id;reader;signal;entries=[];after=0;following=!0;error="";edition=0;#e;#t=!1;get isLoaded(){
+Le(t.toReversed(),e)),se=class{constructor(e,n,i){this.id=e;this.reader=n;this.signal=i}id;reader;signal;entries=[];after=0;following=!0;scrolledBack=!1;error="";edition=0;#e;#t=!1;get isLoaded(){
 return this.#e!==void 0}hear(e){if(this.#t||!this.following||this.#e===void 0)return;let n=this.#e,i=e.filter(({session:r,seq:s})=>r===this.id&&s===n+1&&++n);i.
-length>0&&this.#i(i,this.#e,n)}reach(e){!this.following||this.error||(this.#e??-1)>=e||this.#r(async()=>{let n=this.#e??-1/0;e-n>lt&&this.#n([],n=Math.max(0,e-dt));
-for await(let i of q(this.id,n,e,this.signal))this.#i(i,n,n=i.at(-1)?.seq??n);this.#e=e})}earlier(){this.#r(async()=>{let e=Math.max(0,this.after-dt),[n,i]=[[],
-e];for await(let o of q(this.id,e,this.after,this.signal)){this.reader.saw(o,e);let a=[...n,...Me(o)];n=ct(a,.5),n[0]&&n.length<a.length&&(i=n[0].seq-1)}let r=[
-...n,...this.entries],s=r.slice(0,Le(r,1));this.#n(s,i),s.length<r.length&&(this.following=!1)})}retry(){this.following||(this.#e=void 0),[this.following,this.error]=
-[!0,""],this.reader.changed()}#i(e,n,i){if(this.reader.saw(e,n),this.entries=this.entries.concat(Me(e)),this.#e=i,Le(this.entries,1)===this.entries.length)return;
-let r=ct(this.entries,.5);this.#n(r,(r[0]?.seq??1)-1)}#n(e,n){[this.entries,this.after]=[e,n],this.edition++}async#r(e){this.#t||([this.#t,this.error]=[!0,""],await e().
-catch(n=>this.error=b(n)),this.#t=!1,this.reader.changed())}};var ut=2e3,Jt=200,oe=class{constructor(e,n){this.id=e;this.#t=n,this.holds=new re(e,this.#e.signal),this.ledger=new se(e,{saw:(i,r)=>this.#s(i,r),changed:n},this.#e.
+length>0&&this.#i(i,this.#e,n)}reach(e){!this.following||this.error||(this.#e??-1)>=e||this.#r(async()=>{let n=this.#e??-1/0;e-n>lt&&(this.#n([],n=Math.max(0,e-
+dt)),this.scrolledBack=!1);for await(let i of q(this.id,n,e,this.signal))if(this.#i(i,n,n=i.at(-1)?.seq??n),!this.following)return;this.#e=e})}earlier(){this.#r(
+async()=>{let e=Math.max(0,this.after-dt),[n,i]=[[],e];for await(let o of q(this.id,e,this.after,this.signal)){this.reader.saw(o,e);let a=[...n,...Me(o)];n=ct(a,
+.5),n[0]&&n.length<a.length&&(i=n[0].seq-1)}let r=[...n,...this.entries],s=r.slice(0,Le(r,1));this.#n(s,i),s.length<r.length&&(this.following=!1)})}retry(){this.
+following||(this.#e=void 0),[this.following,this.scrolledBack,this.error]=[!0,!1,""],this.reader.changed()}#i(e,n,i){this.reader.saw(e,n),this.entries=this.entries.
+concat(Me(e)),this.#e=i;let r=Le(this.entries,1);if(r===this.entries.length)return;if(this.scrolledBack){[this.entries,this.following]=[this.entries.slice(0,r),
+!1];return}let s=ct(this.entries,.5);this.#n(s,(s[0]?.seq??1)-1)}#n(e,n){[this.entries,this.after]=[e,n],this.edition++}async#r(e){this.#t||([this.#t,this.error]=
+[!0,""],await e().catch(n=>this.error=b(n)),this.#t=!1,this.reader.changed())}};var ut=2e3,Jt=200,oe=class{constructor(e,n){this.id=e;this.#t=n,this.holds=new re(e,this.#e.signal),this.ledger=new se(e,{saw:(i,r)=>this.#s(i,r),changed:n},this.#e.
 signal)}id;holds;ledger;info;lastEnded;#e=new AbortController;#t;#i=-1/0;#n=!1;#r;refresh({head:e}){if(this.ledger.reach(e),this.#n)return;let n=this.#i+(this.info?.
 head===e?ut:Jt)-performance.now();clearTimeout(this.#r),n>0?this.#r=setTimeout(this.#t,n):this.#o()}close(){clearTimeout(this.#r),this.#e.abort()}async#o(){[this.#n,
 this.#i]=[!0,performance.now()],await Ke(this.id).then(e=>this.info=e,()=>this.#i+=ut),this.#n=!1,this.#t()}#s(e,n){this.holds.saw(e,n);let i=e.findLast(r=>r.type===
@@ -114,30 +115,30 @@ if(!(o||!i)){Object.assign(n,{sending:!0,outcome:["plain","Sending\u2026"]}),thi
 ["plain",""];Object.assign(n,Ie(),{outcome:[u,`Input ${a} is stored. ${f}`]})}catch(a){Object.assign(n,{sending:!1,outcome:["bad",b(a)]}),a instanceof y&&a.recovery===
 "new_request_key"&&(n.key=crypto.randomUUID(),n.outcome=["warn","This draft was stored before you changed it. Send again to add the changed one as well."])}this.#s()}}#s(){
 let{text:e,interrupt:n,sending:i,outcome:r}=this.#r;this.#e.value!==e&&(this.#e.value=e),this.#e.readOnly=i,this.#t.checked=n,l("send").ariaDisabled=`${i||!e}`,
-T(l("receipt"),...r)}};var pt={atLineEnd:2e3,regardless:2e4},Ae=40;function ft(t,e,n){return n?c("details",t,c("summary","head",...e),c("pre","",n)):c("div",t,c("div","head",...e))}var de=class{#e=l(
+k(l("receipt"),...r)}};var pt={atLineEnd:2e3,regardless:2e4},Ae=40;function ft(t,e,n){return n?c("details",t,c("summary","head",...e),c("pre","",n)):c("div",t,c("div","head",...e))}var de=class{#e=l(
 "scroller");#t=l("transcript");#i=new Map;#n=new Map;#r=new Map;#o;#s;#d=0;#a=0;constructor(){this.#e.addEventListener("scroll",()=>this.#p()),l("earlier").addEventListener(
 "click",()=>this.#s?.earlier()),l("latest").addEventListener("click",()=>{this.#e.focus(),this.#e.scrollTop=this.#e.scrollHeight,this.#s?.retry()});let e=0;new ResizeObserver(
 ()=>{let n=e-(e=this.#e.clientHeight);n>0&&this.#c-n<Ae&&(this.#e.scrollTop+=n)}).observe(this.#e)}update(e){let n=e!==this.#s,i=n||e.edition!==this.#d,r=i&&!n&&
 (e.entries[0]?.seq??1/0)<(this.#i.keys().next().value??0),s=n||this.#c<Ae&&e.following&&!r,o=i&&!s?this.#l():void 0;i&&this.#u(),[this.#s,this.#d]=[e,e.edition];
 let a=e.entries.slice(this.#a);for(let d of a)this.#i.set(d.seq,this.#f(d));this.#a=e.entries.length,l("earlier").hidden=e.after===0||!e.isLoaded,_(l("ledger-no\
 te"),e.error||(e.isLoaded?"":"Reading the ledger\u2026")),s&&a.length>0&&(this.#e.scrollTop=this.#e.scrollHeight),o?.(),this.#p()}get#c(){let{scrollHeight:e,scrollTop:n,
-clientHeight:i}=this.#e;return e-n-i}#p(){let e=!this.#s?.following||this.#c>=Ae;_(l("latest"),this.#s?.error?"Try again":e?"Jump to latest":"")}#l(){let{top:e}=this.#e.
-getBoundingClientRect(),[n,i]=[...this.#i].find(([,s])=>s.getBoundingClientRect().bottom>e)??[];if(n===void 0||!i)return;let r=i.getBoundingClientRect().top;return()=>{
-let s=this.#i.get(n);this.#e.scrollTop+=s?.isConnected?s.getBoundingClientRect().top-r:0}}#u(){for(let e of[this.#i,this.#n,this.#r])e.clear();this.#t.replaceChildren(),
-[this.#o,this.#a]=[void 0,0]}#f(e){switch(e.kind){case"text":case"thought":return this.#h(e.kind,e.text);case"turn":{this.#n.get(`input ${e.input}`)?.remove();let n=c(
-"div","head",c("h4","",`Turn ${e.turn}`),k(e.atMs));return this.#t.appendChild(c("div","turn",n,c("div","input",e.text)))}case"tool":{let n=this.#r.get(e.call),
-[i,r]=[e.text||n?.text||"",e.detail||n?.detail||""],s=ft("tool",[c("span","what",i),c("span","quiet",e.status.replaceAll("_"," "))],r);return this.#r.set(e.call,
-{node:s,text:i,detail:r}),n?n.node.replaceWith(s):this.#t.append(s),s}case"line":{let n=c("span","what",e.text,e.link&&" ",e.link&&C(e.link.session,e.link.text)),
-i=ft("line",[n,k(e.atMs)],e.detail);return i.dataset.tone=e.tone,e.topic&&(this.#n.get(e.topic)?.remove(),this.#n.set(e.topic,i)),e.text&&this.#t.append(i),i}}}#h(e,n){
-let i=this.#o,r=i&&i.chars>(i.ended?pt.atLineEnd:pt.regardless);return(!i||r||i.kind!==e||i.node!==this.#t.lastElementChild)&&(i=this.#o={node:this.#t.appendChild(
-c("div",e)),kind:e,chars:0,ended:!1}),i.chars+=n.length,i.ended=n.endsWith(`
+clientHeight:i}=this.#e;return e-n-i}#p(){let e=this.#s;if(!e)return;e.scrolledBack=this.#c>=Ae;let n=e.scrolledBack||!e.following;_(l("latest"),e.error?"Try ag\
+ain":n?"Jump to latest":"")}#l(){let{top:e}=this.#e.getBoundingClientRect(),[n,i]=[...this.#i].find(([,s])=>s.getBoundingClientRect().bottom>e)??[];if(n===void 0||
+!i)return;let r=i.getBoundingClientRect().top;return()=>{let s=this.#i.get(n);this.#e.scrollTop+=s?.isConnected?s.getBoundingClientRect().top-r:0}}#u(){for(let e of[
+this.#i,this.#n,this.#r])e.clear();this.#t.replaceChildren(),[this.#o,this.#a]=[void 0,0]}#f(e){switch(e.kind){case"text":case"thought":return this.#h(e.kind,e.
+text);case"turn":{this.#n.get(`input ${e.input}`)?.remove();let n=c("div","head",c("h4","",`Turn ${e.turn}`),T(e.atMs));return this.#t.appendChild(c("div","turn",
+n,c("div","input",e.text)))}case"tool":{let n=this.#r.get(e.call),[i,r]=[e.text||n?.text||"",e.detail||n?.detail||""],s=ft("tool",[c("span","what",i),c("span","\
+quiet",e.status.replaceAll("_"," "))],r);return this.#r.set(e.call,{node:s,text:i,detail:r}),n?n.node.replaceWith(s):this.#t.append(s),s}case"line":{let n=c("sp\
+an","what",e.text,e.link&&" ",e.link&&C(e.link.session,e.link.text)),i=ft("line",[n,T(e.atMs)],e.detail);return i.dataset.tone=e.tone,e.topic&&(this.#n.get(e.topic)?.
+remove(),this.#n.set(e.topic,i)),e.text&&this.#t.append(i),i}}}#h(e,n){let i=this.#o,r=i&&i.chars>(i.ended?pt.atLineEnd:pt.regardless);return(!i||r||i.kind!==e||
+i.node!==this.#t.lastElementChild)&&(i=this.#o={node:this.#t.appendChild(c("div",e)),kind:e,chars:0,ended:!1}),i.chars+=n.length,i.ended=n.endsWith(`
 `),i.node.appendChild(c("span","",n))}};var ce=class{#e=new de;#t=new ae;#i;#n;#r;constructor(e){this.#i=e;let n=(i,r)=>l(i).addEventListener("click",()=>this.#r&&r(this.#r));n("stop",({id:i,turn:r})=>r!==
 null&&this.#s(i,Xe(i,r),`Asked turn ${r} to stop.`)),n("park",({id:i})=>this.#s(i,Qe(i),"Asked it to park.")),n("kill",i=>this.#o(i)),n("earlier-holds",()=>this.#n?.
 holds.earlier().then(e))}hear(e){this.#n?.ledger.hear(e)}reconnected(){this.#n?.ledger.error&&this.#n.ledger.retry()}update(e,n){this.#r=e,l("session").hidden=!e,
-e?.id!==this.#n?.id&&(this.#n?.close(),this.#n=e&&new oe(e.id,this.#i),this.#t.open(e?.id??""),T(l("outcome"),"plain",""));let i=this.#n;!e||!i||(i.refresh(e),h(
+e?.id!==this.#n?.id&&(this.#n?.close(),this.#n=e&&new oe(e.id,this.#i),this.#t.open(e?.id??""),k(l("outcome"),"plain",""));let i=this.#n;!e||!i||(i.refresh(e),h(
 l("name"),x(e)),h(l("status"),e.status),l("status").dataset.status=e.status,l("stop").ariaDisabled=`${e.turn===null}`,Kt(e,i,n),Yt(i),i.holds.update(e),this.#e.
 update(i.ledger))}#o(e){let n=l("confirm");h(l("confirm-title"),`Kill ${x(e)}?`),n.returnValue="",n.onclose=()=>n.returnValue==="kill"&&this.#s(e.id,Ze(e.id),""),
-n.showModal()}async#s(e,n,i){let r=l("outcome");T(r,"plain","");let s=await n.then(()=>"",b);s?T(r,"bad",s):this.#r?.id===e&&T(r,"plain",i)}};function Kt(t,{info:e},n){
+n.showModal()}async#s(e,n,i){let r=l("outcome");k(r,"plain","");let s=await n.then(()=>"",b);s?k(r,"bad",s):this.#r?.id===e&&k(r,"plain",i)}};function Kt(t,{info:e},n){
 let i=(a,d)=>{let u=n.get(d??"");return[a,u?x(u):d,u?.id]},s=[["Owner",t.owner?.app??"none"],["Fence",`${t.fence}`],["Agent",te(t)],["Turns",`${t.turns}`],["Pen\
 ding",t.pending>0&&`${t.pending}`],["Holds",!!e?.holds&&`${e?.holds}`],["Run",m(e?.run?.ending&&"ending",e?.run?.occupied)],["Takeover",e?.handoff],i("Parent",t.
 parent),i("Forked from",t.forkedFrom),["Directory",t.cwd],["Id",t.id]].filter(([,a])=>a),o=([a,d,u])=>c("div","",c("dt","",a),c("dd","",u&&d?C(u,d):d));V(l("fac\
@@ -148,12 +149,12 @@ ed.",Qt=t=>t instanceof y?`${t.message} (${t.code})`:wt;async function Zt(t){let
 "feed",{signal:e.signal,cache:"no-store"});if(!r.ok||!r.body)throw await Se(r);let s=r.body.pipeThrough(new TextDecoderStream).getReader();for(let o="";o.length<
 Xt;){let{done:a,value:d}=await s.read();if(a)return;clearTimeout(i),i=n();let u=d.split(`
 `);u[0]=o+u[0],o=u.pop()??"";for(let f of u.filter(Boolean)){let{start:w,events:L}=Ee(f);w&&t.start(w),L?.length&&t.events(L)}}}finally{clearTimeout(i),e.abort()}}var en=30;function yt(t,e,...n){let i=c("li","card",c("div","kind",c("span","",t),C(e.id,x(e))),...n);return i.ariaLabel=`${t} in ${x(e)}`,i}function tn(t,{id:e,
-title:n,kind:i,detail:r,deadlineMs:s}){return yt("Permission request",t,c("p","subject",S(n)),r!==null&&c("pre","",B(r)),c("p","quiet",`${i} \xB7 refused at `,k(
-s)," if unanswered"),ke([["Allow","primary",()=>Te(t.id,e,!0)],["Deny","",()=>Te(t.id,e,!1)]]))}function nn(t,e){let n=c("pre","","\u2026");Ye(t.id,e).then(r=>h(
-n,"submit"in r?ne(r.submit.parts):B(r)),r=>n.replaceWith(c("p","quiet",`Its text could not be read. ${b(r)}`)));let i=c("p","subject",`Input ${e} may not have r\
-eached the agent`);return yt("Uncertain delivery",t,i,n,ee(t.id,e))}var le=class{#e=new Map;forget(){this.#e.clear()}update(e){let n=new Map;for(let d of e.values())
-for(let u of d.permissions)n.set(`${d.id} asks ${u.id}`,()=>tn(d,u));for(let d of e.values())for(let u of d.uncertain)n.set(`${d.id} doubts ${u}`,()=>nn(d,u));let i=new Map(
-[...this.#e].filter(([d])=>n.has(d)));for(let[d,u]of n)i.size<en&&!i.has(d)&&i.set(d,u());this.#e=i;let[r,s]=[l("cards"),n.size-i.size],o=r.contains(document.activeElement);
+title:n,kind:i,detail:r,deadlineMs:s}){return yt("Permission request",t,c("p","subject",S(n)),r!==null&&c("pre","",B(r)),c("p","quiet",`${i} \xB7 expires at `,T(
+s)),Te([["Allow","primary",()=>ke(t.id,e,!0)],["Deny","",()=>ke(t.id,e,!1)]]))}function nn(t,e){let n=c("pre","","\u2026");Ye(t.id,e).then(r=>h(n,"submit"in r?ne(
+r.submit.parts):B(r)),r=>n.replaceWith(c("p","quiet",`Its text could not be read. ${b(r)}`)));let i=c("p","subject",`Input ${e} may not have reached the agent`);
+return yt("Uncertain delivery",t,i,n,ee(t.id,e))}var le=class{#e=new Map;forget(){this.#e.clear()}update(e){let n=new Map;for(let d of e.values())for(let u of d.
+permissions)n.set(`${d.id} asks ${u.id}`,()=>tn(d,u));for(let d of e.values())for(let u of d.uncertain)n.set(`${d.id} doubts ${u}`,()=>nn(d,u));let i=new Map([...this.#e].
+filter(([d])=>n.has(d)));for(let[d,u]of n)i.size<en&&!i.has(d)&&i.set(d,u());this.#e=i;let[r,s]=[l("cards"),n.size-i.size],o=r.contains(document.activeElement);
 return Z(r,[...i.values()]),o&&!r.contains(document.activeElement)&&l("needs").focus(),h(l("needs-count"),n.size>0?`${n.size}`:""),_(l("needs-note"),n.size===0?
 "Nothing is waiting. Requests for permission and uncertain deliveries appear here.":s>0?`${s} more will appear as these are settled.`:""),n.size}};var ue=class{#e;#t=new Map;#i=new Set;get isLoaded(){return this.#e!==void 0}load(e){let n=new X(e);this.#e?.close(),this.#e=n,this.#t=new Map(n.list().map(i=>[
 i.id,i])),this.#i.clear()}apply(e){for(let n of this.#e?.apply(e)??[])this.#i.add(n)}sessions(){for(let e of[...this.#i].sort()){let n=this.#e?.show(e);n?this.#t.
@@ -173,10 +174,10 @@ this.#t.addEventListener("input",()=>{this.#i.filtered.clear(),this.#e.scrollTop
 clear();else for(let{parent:n}of this.#o.values())n&&this.#a.add(n);this.#l()})}update(e,n){let i=n!==this.#d;if([this.#o,this.#d]=[e,n],i)for(let r=n;r=e.get(r??
 "")?.parent??void 0;)this.#a.delete(r);this.#l(),i&&this.#r.get(n??"")?.node.scrollIntoView({block:"nearest"})}get#a(){return this.#t.value.trim()?this.#i.filtered:
 this.#i.whole}get#c(){return this.#s.some(({children:e,expanded:n})=>e>0&&n)}get#p(){return this.#s.findIndex(({session:e})=>e.id===this.#d)}#l(){this.#s=bt(this.#o,
-this.#t.value,this.#a);let e=[...this.#o.values()].filter(({status:r})=>r==="running").length;h(l("totals"),m(this.#o.size.toLocaleString("en"),e>0&&`${e} runni\
-ng`));let n=this.#s.some(({children:r})=>r>0);_(l("collapse"),n?this.#c?"Collapse all":"Expand all":"");let i=this.#s.length===0&&this.#o.size>0;_(l("no-session\
-s"),i?`No match among ${M(this.#o.size,"session")}.`:""),l("rows").style.height=`${this.#s.length*j}px`,this.#u()}#u(){let{scrollTop:e,clientHeight:n}=this.#e,[
-i,r]=[e/j-_t,(e+n)/j+_t],s=new Map;this.#s.forEach((o,a)=>{let{id:d}=o.session;if(d!==this.#d&&(a<i||a>r))return;let u=this.#r.get(d)??new Oe(d);u.update(o,a,d===
+this.#t.value,this.#a);let e=[...this.#o.values()].filter(({status:s})=>s==="running").length,n=this.#o.size.toLocaleString("en");h(l("totals"),e>0?`${e} of ${n}\
+ running`:n);let i=this.#s.some(({children:s})=>s>0);_(l("collapse"),i?this.#c?"Collapse all":"Expand all":"");let r=this.#s.length===0&&this.#o.size>0;_(l("no-\
+sessions"),r?`No match among ${M(this.#o.size,"session")}.`:""),l("rows").style.height=`${this.#s.length*j}px`,this.#u()}#u(){let{scrollTop:e,clientHeight:n}=this.#e,
+[i,r]=[e/j-_t,(e+n)/j+_t],s=new Map;this.#s.forEach((o,a)=>{let{id:d}=o.session;if(d!==this.#d&&(a<i||a>r))return;let u=this.#r.get(d)??new Oe(d);u.update(o,a,d===
 this.#d),s.set(d,u)}),this.#r=s,Z(l("rows"),[...s.values()].map(({node:o})=>o)),R(this.#e,{"aria-activedescendant":s.get(this.#d??"")?.node.id??null})}#f(e){this.#a.
 delete(e)||this.#a.add(e),this.#l()}#h(e){let n=e.closest(".row")?.dataset.session;n&&e.matches("[aria-expanded] > .twist")?this.#f(n):n&&this.#n(n)}#g(e){let[n,
 i]=[this.#p,this.#s.length-1],r=this.#s[n];if(r&&r.children>0&&e===(r.expanded?"ArrowLeft":"ArrowRight"))return this.#f(r.session.id),!0;let s=Math.max(1,Math.floor(

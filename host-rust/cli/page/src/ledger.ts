@@ -31,6 +31,8 @@ export class Ledger {
   /** The window is the events after this one. */
   after = 0;
   following = true;
+  /** Someone is reading above the end, so a full window stops following and keeps its start. */
+  scrolledBack = false;
   error = "";
   /** Rises whenever `entries` changes other than by growing at its end. */
   edition = 0;
@@ -60,9 +62,13 @@ export class Ledger {
     if (!this.following || this.error || (this.#through ?? -1) >= head) return;
     void this.#read(async () => {
       let after = this.#through ?? -Infinity;
-      if (head - after > MOST_ENTRIES) this.#replace([], (after = Math.max(0, head - STEP)));
+      if (head - after > MOST_ENTRIES) {
+        this.#replace([], (after = Math.max(0, head - STEP)));
+        this.scrolledBack = false;
+      }
       for await (const events of api.pages(this.id, after, head, this.signal)) {
         this.#append(events, after, (after = events.at(-1)?.seq ?? after));
+        if (!this.following) return;
       }
       this.#through = head;
     });
@@ -88,7 +94,7 @@ export class Ledger {
   /** Goes back to following the end. */
   retry(): void {
     if (!this.following) this.#through = undefined;
-    [this.following, this.error] = [true, ""];
+    [this.following, this.scrolledBack, this.error] = [true, false, ""];
     this.reader.changed();
   }
 
@@ -96,7 +102,12 @@ export class Ledger {
     this.reader.saw(events, after);
     this.entries = this.entries.concat(entriesOf(events));
     this.#through = through;
-    if (fitting(this.entries, 1) === this.entries.length) return;
+    const room = fitting(this.entries, 1);
+    if (room === this.entries.length) return;
+    if (this.scrolledBack) {
+      [this.entries, this.following] = [this.entries.slice(0, room), false];
+      return;
+    }
     // Well under the bounds, because each cut has the transcript drawn again.
     const kept = newest(this.entries, 0.5);
     this.#replace(kept, (kept[0]?.seq ?? 1) - 1);

@@ -25,7 +25,7 @@ function permissionCard(session: SessionView, { id, title, kind, detail, deadlin
     session,
     element("p", "subject", clip(title)),
     detail !== null && element("pre", "", pretty(detail)),
-    element("p", "quiet", `${kind} · refused at `, time(deadlineMs), " if unanswered"),
+    element("p", "quiet", `${kind} · expires at `, time(deadlineMs)),
     choices([
       ["Allow", "primary", () => api.answer(session.id, id, true)],
       ["Deny", "", () => api.answer(session.id, id, false)],

@@ -24,7 +24,7 @@ export class Transcript {
   #drawn = 0;
 
   constructor() {
-    this.#scroller.addEventListener("scroll", () => this.#offerLatest());
+    this.#scroller.addEventListener("scroll", () => this.#noteScroll());
     byId("earlier").addEventListener("click", () => this.#ledger?.earlier());
     byId("latest").addEventListener("click", () => {
       this.#scroller.focus();
@@ -56,7 +56,7 @@ export class Transcript {
     setNote(byId("ledger-note"), ledger.error || (ledger.isLoaded ? "" : "Reading the ledger…"));
     if (atEnd && added.length > 0) this.#scroller.scrollTop = this.#scroller.scrollHeight;
     restore?.();
-    this.#offerLatest();
+    this.#noteScroll();
   }
 
   get #distanceToEnd(): number {
@@ -64,9 +64,12 @@ export class Transcript {
     return scrollHeight - scrollTop - clientHeight;
   }
 
-  #offerLatest(): void {
-    const behind = !this.#ledger?.following || this.#distanceToEnd >= NEAR_END_PX;
-    setNote(byId("latest"), this.#ledger?.error ? "Try again" : behind ? "Jump to latest" : "");
+  #noteScroll(): void {
+    const ledger = this.#ledger;
+    if (!ledger) return;
+    ledger.scrolledBack = this.#distanceToEnd >= NEAR_END_PX;
+    const behind = ledger.scrolledBack || !ledger.following;
+    setNote(byId("latest"), ledger.error ? "Try again" : behind ? "Jump to latest" : "");
   }
 
   /** Gives a function that scrolls the first entry in view back to where it is now. */

@@ -111,7 +111,8 @@ export class Tree {
   #layOut(): void {
     this.#rows = flatten(this.#sessions, this.#filter.value, this.#collapsed);
     const running = [...this.#sessions.values()].filter(({ status }) => status === "running").length;
-    setText(byId("totals"), joined(this.#sessions.size.toLocaleString("en"), running > 0 && `${running} running`));
+    const total = this.#sessions.size.toLocaleString("en");
+    setText(byId("totals"), running > 0 ? `${running} of ${total} running` : total);
     const canFold = this.#rows.some(({ children }) => children > 0);
     setNote(byId("collapse"), !canFold ? "" : this.#anyExpanded ? "Collapse all" : "Expand all");
     const noMatch = this.#rows.length === 0 && this.#sessions.size > 0;

@@ -1,0 +1,7 @@
+// One process, so that they share a browser.
+import "./watching.mjs";
+import "./acting.mjs";
+import "./connection.mjs";
+import "./size.mjs";
+import "./guards.mjs";
+import "./package.mjs";
