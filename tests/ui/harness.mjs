@@ -22,6 +22,13 @@ const PATIENCE_MS = 30_000;
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+const overrides = () => ({
+  "": join(PAGE, "index.html"),
+  "app.js": join(PAGE, "app.js"),
+  "app.css": join(PAGE, "app.css"),
+  "view_bg.wasm": join(ROOT, "bindings-node/view/prebuilt/view_bg.wasm"),
+});
+
 let launched;
 
 function browser() {
@@ -121,10 +128,10 @@ class World {
     if (!url)
       page.on("request", (asked) => asked.url().endsWith("/feed") && feeds++ && this.faults.push("the feed broke"));
     url ??= await this.url();
-    for (const [path, file] of PAGE ? [["", "index.html"], ["app.js"], ["app.css"]] : []) {
+    for (const [path, file] of PAGE ? Object.entries(overrides()) : []) {
       const serve = async (route) => {
         const policy = (await route.fetch()).headers()["content-security-policy"];
-        await route.fulfill({ path: join(PAGE, file ?? path), headers: { "content-security-policy": policy ?? "" } });
+        await route.fulfill({ path: file, headers: { "content-security-policy": policy ?? "" } });
       };
       await page.route(url + path, serve);
     }

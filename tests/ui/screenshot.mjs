@@ -63,7 +63,7 @@ test("a made-up project", async (world) => {
     ["dark", "dark", 1360],
     ["narrow", "light", 800],
   ]) {
-    const page = await world.page({ session, colorScheme, viewport: { width, height: 820 } });
+    const page = await world.page({ session, colorScheme, viewport: { width, height: 814 } });
     await shows(page.locator("#transcript"), /Child update-docs completed/);
     await shows(page.locator("#cards"), /migrate\.sh/);
     await page.screenshot({ path: join(process.argv[2], `${name}.png`) });

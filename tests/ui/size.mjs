@@ -75,6 +75,7 @@ test("a long ledger is read from its tail, and only a part of it is held at once
   await write(range(1000, 3000));
   await owner.release();
   await shows(row(page, "long"), /no owner/);
+  await shows(page.locator(".hold").last(), /^heir .* released$/);
   assert.equal((await steps())[0], latest[0]);
   await jump.click();
   await becomes(async () => (await steps()).at(-1), 3999);

@@ -29,6 +29,13 @@ export class Chosen {
     this.ledger = new Ledger(id, { saw: (events, after) => this.#saw(events, after), changed }, this.#closed.signal);
   }
 
+  hear(events: readonly Event[]): void {
+    if (this.ledger.following) return this.ledger.hear(events);
+    // The owners stay current while someone reads far back.
+    const own = events.filter(({ session }) => session === this.id);
+    if (own[0]) this.#saw(own, own[0].seq - 1);
+  }
+
   /** Starts whatever reading is due. */
   refresh({ head }: SessionView): void {
     this.ledger.reach(head);

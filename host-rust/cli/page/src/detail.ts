@@ -33,7 +33,7 @@ export class Detail {
   }
 
   hear(events: readonly Event[]): void {
-    this.#chosen?.ledger.hear(events);
+    this.#chosen?.hear(events);
   }
 
   reconnected(): void {

@@ -113,11 +113,14 @@ export class Holds {
       else holds.push({ owner: change.owner, fence: change.ownerFence, end: change, untilMs: change.atMs });
     }
     // The session itself knows the last two holds, whose events may be outside what has been read.
-    if (lastRelease && !holds.some(({ end }) => end) && (holds[0]?.fence ?? Infinity) > lastRelease.ownerFence) {
-      holds.unshift({ owner: lastRelease.owner, fence: lastRelease.ownerFence, end: lastRelease });
+    const byFence = new Map(holds.map((hold) => [hold.fence, hold]));
+    if (lastRelease) {
+      const ended = lastRelease.ownerFence;
+      byFence.set(ended, { ...byFence.get(ended), owner: lastRelease.owner, fence: ended, end: lastRelease });
     }
-    if (owner && holds.every(({ end }) => end) && !holds.some((hold) => hold.fence === fence))
-      holds.push({ owner, fence });
-    return holds;
+    if (owner && !byFence.has(fence)) byFence.set(fence, { owner, fence });
+    // One whose end has not been read is left out until it has.
+    const shown = [...byFence.values()].filter((hold) => hold.end ?? hold.fence >= fence);
+    return shown.sort((one, other) => one.fence - other.fence);
   }
 }

@@ -51,7 +51,7 @@ export class Ledger {
 
   /** Takes those of the project's events that come next here. `reach` reads any that this misses. */
   hear(events: readonly Event[]): void {
-    if (this.#reading || !this.following || this.#through === undefined) return;
+    if (this.#reading || this.#through === undefined) return;
     let through = this.#through;
     const next = events.filter(({ session, seq }) => session === this.id && seq === through + 1 && ++through);
     if (next.length > 0) this.#append(next, this.#through, through);
