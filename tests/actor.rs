@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 use tenure::*;
-use tenure_tests::{Fault, Faults};
+use tenure_tests::{Fault, Faults, monotonic};
 
 #[derive(Default)]
 struct Actor {
@@ -59,6 +59,20 @@ impl Actor {
             ["next"] => {
                 self.turn = owner.unwrap().next_turn().await?;
                 return Ok(self.turn.as_ref().map_or("over".into(), Turn::text));
+            }
+            ["time-next"] => {
+                let (turn, seen) = (owner.unwrap().next_turn().await?.unwrap(), monotonic());
+                return turn.finish("").await.map(|_| seen.as_nanos().to_string());
+            }
+            ["commit-between", from, until] => {
+                let [from, until] = [from, until].map(|ms| Duration::from_millis(ms.parse().unwrap()));
+                tokio::time::sleep(from.saturating_sub(monotonic())).await;
+                let mut commits = 0;
+                while monotonic() < until {
+                    owner.unwrap().commit(Commit::new(commits.to_string(), [AppEvent::new("note", 1)])).await?;
+                    commits += 1;
+                }
+                return Ok(commits.to_string());
             }
             ["finish"] => drop(self.turn.take().unwrap().finish("done").await?),
             ["release"] => self.owner.take().unwrap().release().await?,

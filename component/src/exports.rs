@@ -128,7 +128,7 @@ exports! {
         examine(after: Option<String>, repair: bool) -> Examined = doctor::examine;
     }
     duties {
-        open() -> Vec<Setting> = duties::open;
+        open() -> Opened = duties::open;
         recipes() -> Vec<Agent> = agent::recipes;
         serve(within: Option<Vec<String>>) -> () = duties::hosts::serve;
         has_work() -> bool = duties::has_work;

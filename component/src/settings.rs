@@ -1,6 +1,6 @@
 //! Every limit and period, with its default and its range.
 
-use crate::contract::Setting;
+use crate::contract::{Periods, Setting};
 use crate::error::{Code, Result};
 
 const KIB: u64 = 1024;
@@ -75,4 +75,16 @@ settings! {
     context_bytes = 64 * KIB, 1..=4 * MIB;
     request_bytes = 4 * MIB, 1..=64 * MIB;
     result_bytes = 64 * KIB, 1..=MIB;
+}
+
+impl Settings {
+    pub fn periods(&self) -> Periods {
+        Periods {
+            renew_ms: self.lease_ms / 6,
+            usable_ms: self.lease_ms * 2 / 3,
+            last_grace_ms: self.term_grace_ms.min(self.lease_ms / 6),
+            ready_ms: self.start_timeout_ms * 4 / 5,
+            identify_ms: self.evidence_timeout_ms.min(self.start_timeout_ms / 2),
+        }
+    }
 }

@@ -26,7 +26,7 @@ fn main() -> Result<()> {
 
 fn compile(wasm: &[u8], target: &str) -> wasmtime::Result<Vec<u8>> {
     // Naming the target keeps the build machine's CPU features out of the code.
-    wasmtime::Engine::new(wasm_config::config().target(target)?)?.precompile_component(wasm)
+    wasmtime::Engine::new(wasm_config::config(target.contains("windows")).target(target)?)?.precompile_component(wasm)
 }
 
 /// The supervisor has no dependencies, so rustc alone builds it, also for an app that only links this crate.
@@ -39,7 +39,9 @@ fn build_supervisor(source: &Path, executable: &Path, target: &str) -> Result<()
     if let Ok(linker) = env::var("RUSTC_LINKER") {
         rustc.arg(format!("-Clinker={linker}"));
     }
-    let status = rustc.arg(source.join("main.rs")).arg("-o").arg(executable).status()?;
+    // Some linkers insist on an extension.
+    let linked = executable.with_extension("exe");
+    let status = rustc.arg(source.join("main.rs")).arg("-o").arg(&linked).status()?;
     ensure!(status.success(), "the supervisor did not build");
-    Ok(())
+    Ok(fs::rename(linked, executable)?)
 }

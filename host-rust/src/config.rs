@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const CONFIG_BYTES: u64 = 4 << 20;
+const CONFIG_BYTES: u64 = 1 << 20;
 
 /// A recipe with the values of its environment, which stay in memory.
 #[derive(Clone)]
@@ -120,19 +120,20 @@ pub fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-fn user_folder(variable_name: &str, under_home: &str) -> Option<PathBuf> {
+fn user_folder(variable_name: &str, usual: fn() -> Option<PathBuf>) -> Option<PathBuf> {
     let named = env::var_os(variable_name).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(env::home_dir()?.join(under_home)))?.join("tenure"))
+    Some(named.or_else(usual)?.join("tenure"))
 }
 
 pub fn default_config() -> Option<PathBuf> {
-    Some(user_folder("XDG_CONFIG_HOME", ".config")?.join("tenure.toml"))
+    Some(user_folder("XDG_CONFIG_HOME", crate::os::config_folder)?.join("tenure.toml"))
 }
 
 pub fn default_store() -> Result<PathBuf> {
-    match user_folder("XDG_STATE_HOME", ".local/state") {
+    match user_folder("XDG_STATE_HOME", crate::os::state_folder) {
         Some(path) if crate::os::remote_file_system(&path).is_none() => Ok(path),
-        _ => crate::os::private_local_folder().map_err(|error| crate::store::unusable(Path::new("/var/tmp"), &error)),
+        _ => crate::os::private_local_folder()
+            .map_err(|error| crate::store::inaccessible(Path::new("the default folder"), &error)),
     }
 }
 
@@ -146,7 +147,7 @@ pub fn repository(cwd: &Path) -> Option<String> {
         let own = folder.join(fs::read_to_string(dot_git).ok()?.strip_prefix("gitdir:")?.trim());
         Some(fs::read_to_string(own.join("commondir")).map_or_else(|_| own.clone(), |common| own.join(common.trim())))
     });
-    let common = common?.canonicalize().ok()?;
+    let common = dunce::canonicalize(common?).ok()?;
     let repository = common.parent().filter(|_| common.ends_with(".git")).unwrap_or(&common);
     Some(repository.to_string_lossy().into_owned())
 }

@@ -30,6 +30,13 @@ impl Error {
         Self { issues: vec![issue], ..Self::new(Code::InvalidRequest, message) }
     }
 
+    /// A `capacity_exceeded` about one field, of which no more was read than its limit.
+    #[doc(hidden)]
+    pub fn too_large(field: &str, limit_bytes: u64) -> Self {
+        let Self { message, issues, .. } = Self::at(field, format!("is over the limit of {limit_bytes} bytes"));
+        Self { issues, ..Self::new(Code::CapacityExceeded, message) }
+    }
+
     /// The code, unless it was stored by a later version and is unknown to this one.
     pub fn code(&self) -> Option<Code> {
         Code::parse(&self.code)

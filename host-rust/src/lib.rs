@@ -66,6 +66,7 @@ pub use engine::warm_up;
 pub use error::{BoxError, Result};
 #[doc(hidden)]
 pub use os::guard_forks;
+pub use os::{ProcessInput, ProcessOutput};
 pub use run::launch::{Launch, Process};
 pub use run::workspace::Prepare;
 pub use run::{Idle, Run, Runtime, TurnEnd};

@@ -33,7 +33,7 @@ impl Bare {
 pub const PAYLOAD: &str =
     r#"{"text":"A line of about a hundred bytes, which is what a small event of an app's own might hold."}"#;
 
-async fn timed<T>(call: impl Future<Output = Result<T>>) -> Duration {
+pub async fn timed<T>(call: impl Future<Output = Result<T>>) -> Duration {
     let started = Instant::now();
     call.await.unwrap();
     started.elapsed()
@@ -53,12 +53,12 @@ pub async fn commit() {
         }
         bares.extend((0..100).map(|_| bare.commit()));
     }
-    ratio_row("Fenced durable commit", median(fenced.split_off(500)), (BARE, median(bares.split_off(500))), 2.0);
+    ratio_row("Fenced durable commit", median(fenced.split_off(500)), (BARE, median(bares.split_off(500))), 1.5);
 }
 
 /// The wall time and the peak memory, in KiB, of a whole process.
 #[allow(clippy::zombie_processes, reason = "wait4 reaps it")]
-fn whole_process(world: &World, arguments: &[&str]) -> (Duration, i64) {
+pub fn whole_process(world: &World, arguments: &[&str]) -> (Duration, i64) {
     let mut command = world.tenure(arguments).into_std();
     let started = Instant::now();
     let child = command.stdout(Stdio::null()).spawn().unwrap();

@@ -1,8 +1,12 @@
 //! Each figure beside its baseline, from one run. `tests/bench` builds and runs it.
 
+mod anatomy;
 mod calls;
+mod contention;
+mod keyed;
 mod ownership;
 mod postgres;
+mod scale;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -43,8 +47,23 @@ async fn main() {
     if wants("show") {
         calls::show().await;
     }
+    if wants("memory") {
+        scale::memory().await;
+    }
     if wants("commit") {
         calls::commit().await;
+    }
+    if wants("anatomy") {
+        anatomy::commit().await;
+    }
+    if wants("keyed") {
+        keyed::input(wants("peers")).await;
+    }
+    if wants("notice") {
+        contention::notice().await;
+    }
+    if wants("writers") {
+        contention::writers().await;
     }
     if wants("delegate") {
         calls::delegate().await;
@@ -54,6 +73,9 @@ async fn main() {
     }
     if wants("failover") {
         ownership::failover().await;
+    }
+    if wants("scale") {
+        scale::calls().await;
     }
     if wants("postgres") {
         postgres::all().await;

@@ -131,7 +131,8 @@ async fn a_fork_copies_nothing_and_outlives_its_deleted_parent() {
     late.delete().await.unwrap();
     assert_eq!(tenure.gc(Some(Duration::ZERO)).await.unwrap(), 3);
     tenure.close().await.unwrap();
-    assert_eq!(world.records().len(), 4, "{:?}", world.records());
+    // The project's own four, and two for each deletion that followers are still to hear of.
+    assert_eq!(world.records().len(), 4 + 2 * 3, "{:?}", world.records());
     assert!(std::fs::metadata(world.path("store/tenure.db")).unwrap().len() < 100_000);
 }
 

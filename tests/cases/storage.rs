@@ -2,15 +2,6 @@
 
 use crate::support::*;
 
-async fn retried<T>(mut call: impl AsyncFnMut() -> Result<T>) -> T {
-    loop {
-        match call().await {
-            Ok(answer) => return answer,
-            Err(error) => assert!(error.is(Code::StorageUnavailable) && error.retryable, "{error:?}"),
-        }
-    }
-}
-
 #[tokio::test]
 async fn whichever_commit_has_an_unknown_outcome_a_retry_finds_out_and_nothing_runs_twice() {
     for fault in [Fault::StoredButFailed, Fault::Failed] {
@@ -203,4 +194,46 @@ async fn a_damaged_child_does_not_break_its_parent() {
     assert_eq!(children.wait(NO_KEYS, PATIENCE).await.unwrap().children[0].state, ChildState::Closed);
     children.release("release", ["k"]).await.unwrap();
     tenure.get("parent").await.unwrap().delete().await.unwrap();
+}
+
+#[tokio::test]
+async fn a_reader_that_stalls_in_its_snapshot_is_named_and_the_log_stops_growing() {
+    const LIMIT: u64 = 8 << 20;
+    let world = World::with(&format!("log_bytes = {LIMIT}"));
+    let owner = world.host("app").await.own("s", OwnOptions::new()).await.unwrap();
+    let reader = world.database();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM records").unwrap();
+    let large = |id: usize| Commit::new(id.to_string(), [AppEvent::new("large", format!("{:?}", "x".repeat(1 << 20)))]);
+    let mut stored = 0;
+    let error = loop {
+        match owner.commit(large(stored)).await {
+            Ok(_) => stored += 1,
+            Err(error) => break error,
+        }
+        assert!(stored < 20, "the log has no bound");
+    };
+    assert!(
+        error.is(Code::StoreLocked) && error.message.contains(&format!("process {}", std::process::id())),
+        "{error}"
+    );
+    assert!(world.path("store/tenure.db-wal").metadata().unwrap().len() < LIMIT + (4 << 20));
+
+    drop(reader);
+    owner.commit(large(stored)).await.unwrap();
+    assert_eq!(app_events(&owner).await.len(), stored + 1);
+}
+
+#[tokio::test]
+async fn a_follower_that_stalls_holds_no_snapshot() {
+    let world = World::with("log_bytes = 8388608");
+    let owner = world.host("app").await.own("s", OwnOptions::new()).await.unwrap();
+    let mut follower = world.start(&["log", "s", "--follow", "--json"]);
+    follower.line().await;
+    for id in 0..24 {
+        let event = AppEvent::new("large", format!("{:?}", "x".repeat(1 << 20)));
+        owner.commit(Commit::new(id.to_string(), [event])).await.unwrap();
+    }
+    for _ in 0..24 {
+        while !follower.line().await.contains("large") {}
+    }
 }

@@ -197,3 +197,13 @@ impl Run for Vendor {
 pub fn scripted(world: &World, script: &Script) -> Builder {
     world.builder("scripted").runtime("vendor", script.clone()).agent("vendor", Agent::default().runtime("vendor"))
 }
+
+/// Does what `retry` says, for as long as storage fails.
+pub async fn retried<T>(mut call: impl AsyncFnMut() -> Result<T>) -> T {
+    loop {
+        match call().await {
+            Ok(answer) => return answer,
+            Err(error) => assert!(error.is(Code::StorageUnavailable) && error.retryable, "{error:?}"),
+        }
+    }
+}

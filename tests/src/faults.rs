@@ -27,6 +27,9 @@ struct State {
     commits: u64,
     /// A fault, and how many commits go well before it.
     planned: Option<(Fault, u64)>,
+    /// How many calls of any kind go well before one fails, and whether a commit that fails is stored.
+    failing: Option<(u64, bool)>,
+    failed: Option<&'static str>,
 }
 
 struct Faulty {
@@ -43,6 +46,28 @@ impl Faults {
 
     pub fn plan(&self, fault: Fault, after_commits: u64) {
         self.0.lock().unwrap().planned = Some((fault, after_commits));
+    }
+
+    pub fn fail_call(&self, after_calls: u64, stores: bool) {
+        self.0.lock().unwrap().failing = Some((after_calls, stores));
+    }
+
+    /// Fails no call from now on, and gives the kind of the one that failed.
+    pub fn failed_call(&self) -> Option<&'static str> {
+        let mut state = self.0.lock().unwrap();
+        state.failing = None;
+        state.failed.take()
+    }
+
+    /// An error if this is the call to fail, with whether it is to take effect.
+    fn pass(&self, kind: &'static str) -> Result<(), bool> {
+        let mut state = self.0.lock().unwrap();
+        let Some((_, stores)) = state.failing.take_if(|(left, _)| *left == 0) else {
+            state.failing.iter_mut().for_each(|(left, _)| *left -= 1);
+            return Ok(());
+        };
+        state.failed = Some(kind);
+        Err(stores)
     }
 
     /// True if a fault was still to come.
@@ -63,14 +88,17 @@ fn failure() -> Error {
 impl Storage for Faulty {
     fn begin(&mut self, write: bool) -> Result<()> {
         self.wrote = false;
+        self.faults.pass("begin").map_err(|_| failure())?;
         self.inner.begin(write)
     }
 
     fn get(&mut self, key: &str) -> Result<Option<Vec<u8>>> {
+        self.faults.pass("get").map_err(|_| failure())?;
         self.inner.get(key)
     }
 
     fn scan(&mut self, range: &Range) -> Result<Vec<Entry>> {
+        self.faults.pass("scan").map_err(|_| failure())?;
         self.inner.scan(range)
     }
 
@@ -79,10 +107,14 @@ impl Storage for Faulty {
         if self.faults.0.lock().unwrap().planned == Some((Fault::Full, 0)) {
             return Err(failure());
         }
+        self.faults.pass("write").map_err(|_| failure())?;
         self.inner.write(key, value)
     }
 
     fn commit(&mut self) -> Result<()> {
+        if let Err(stores) = self.faults.pass("commit") {
+            return if stores { self.inner.commit() } else { Ok(()) }.and(Err(failure()));
+        }
         if !self.wrote {
             return self.inner.commit();
         }

@@ -41,3 +41,11 @@ pub fn refused<T: std::fmt::Debug>(result: tenure::Result<T>, code: Code) -> Err
 pub async fn events<T>(session: &Session, pick: impl Fn(EventBody) -> Option<T>) -> Vec<T> {
     session.events(0).collect().await.unwrap().into_iter().filter_map(|event| pick(event.body)).collect()
 }
+
+/// A time that every process of the machine agrees on.
+pub fn monotonic() -> Duration {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` outlives the call.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut now) };
+    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}

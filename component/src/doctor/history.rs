@@ -8,7 +8,8 @@ use crate::store::{Row, codec, keys};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-struct Fenced {
+struct Placed {
+    position: u64,
     fence: u64,
 }
 
@@ -17,7 +18,7 @@ pub fn event(exam: &mut Exam, session: &Session, row: &Row) -> Result<()> {
     let mut fences = vec![event.fence, session.fence];
     if event.seq > session.base.as_ref().map_or(0, |base| base.through) + 1 {
         let key = keys::at(keys::events(id), event.seq - 1);
-        match exam.tx.get::<Fenced>(&key) {
+        match exam.tx.get::<Placed>(&key) {
             Ok(None) => exam.require_record(&key),
             earlier => drop(fences.splice(..0, earlier.ok().flatten().map(|earlier| earlier.fence))),
         }
@@ -46,7 +47,11 @@ pub fn event(exam: &mut Exam, session: &Session, row: &Row) -> Result<()> {
 
 pub fn feed_entry(exam: &mut Exam, row: &Row) -> Result<()> {
     let stands = match feed::target(row) {
-        Ok(Some((session, seq))) => exam.tx.bytes(&keys::at(keys::events(&session), seq)).is_some(),
+        Ok(Some((session, seq))) => match exam.tx.get::<Placed>(&keys::at(keys::events(&session), seq)) {
+            Ok(event) => event.is_some_and(|event| Some(event.position) == keys::parse_number(row.id())),
+            // A damaged event is reported by itself.
+            Err(_) => true,
+        },
         tombstone => tombstone.is_ok(),
     };
     if !stands {

@@ -4,7 +4,7 @@ pub mod adopt;
 pub mod hosts;
 pub mod tick;
 
-use crate::contract::{Driver, Effect, Evidence, Setting, Telemetry};
+use crate::contract::{Driver, Effect, Evidence, Opened, Telemetry};
 use crate::error::Result;
 use crate::ownership::{depart, handoff, holds};
 use crate::session::{self, Stage, intent};
@@ -13,7 +13,7 @@ use crate::store::{Tx, keys};
 /// The topic that is woken when a host may have something to take on.
 pub const WORK: &str = "work";
 
-pub fn open(tx: &mut Tx) -> Result<Vec<Setting>> {
+pub fn open(tx: &mut Tx) -> Result<Opened> {
     let agents = crate::agent::configured(tx);
     let (mut check, context) = (tx.check(), &tx.context);
     check.key("app", &context.party.app).path("project", &context.project).key("user", &context.user);
@@ -22,7 +22,7 @@ pub fn open(tx: &mut Tx) -> Result<Vec<Setting>> {
         check.name(&format!("agents.{name}"), name).agent(&format!("agents.{name}"), &agent);
     }
     check.done()?;
-    Ok(tx.settings.list())
+    Ok(Opened { settings: tx.settings.list(), periods: tx.settings.periods() })
 }
 
 /// Does one session's share of a duty. If that fails, the index key that led to it is dropped, so that a damaged

@@ -199,23 +199,25 @@ pub fn abandon(tx: &mut Tx, name: String, ticket: String) -> Result<()> {
     if tx.bytes(&key).is_some() {
         tx.delete(&key);
     }
-    let undone = session::edit_named(tx, &name, |tx, session| {
-        let me = tx.me().to_owned();
-        holds::retain(session, |hold| hold.host != me || hold.id != ticket);
-        if session.handoff().is_some_and(|handoff| handoff.requester.host == me && handoff.ticket == ticket) {
-            return handoff::withdraw(tx, session, "the requester gave up");
-        }
-        let (in_use, idle) = (session.holds.iter().any(|hold| hold.host == me), session.live_run().is_none());
-        match session.owned_mut().filter(|owned| owned.party.host == me && owned.ticket == ticket) {
-            Some(owned) if owned.stage == Stage::Loading || owned.driver == Driver::App || (idle && !in_use) => {
-                handoff::pass_on(tx, session, Evidence::Released, Some("the caller gave up".into()))
-            }
-            Some(owned) if !in_use => {
-                owned.stage = Stage::Leaving;
-                Ok(())
-            }
-            _ => Ok(()),
-        }
-    });
+    let undone = tx.attempt(|tx| session::edit_named(tx, &name, |tx, session| give_up(tx, session, &ticket)));
     undone.or_else(|error| if error.is(Code::SessionNotFound) { Ok(()) } else { Err(error) })
+}
+
+fn give_up(tx: &mut Tx, session: &mut Session, ticket: &str) -> Result<()> {
+    let me = tx.me().to_owned();
+    holds::retain(session, |hold| hold.host != me || hold.id != ticket);
+    if session.handoff().is_some_and(|handoff| handoff.requester.host == me && handoff.ticket == ticket) {
+        return handoff::withdraw(tx, session, "the requester gave up");
+    }
+    let (in_use, idle) = (session.holds.iter().any(|hold| hold.host == me), session.live_run().is_none());
+    match session.owned_mut().filter(|owned| owned.party.host == me && owned.ticket == ticket) {
+        Some(owned) if owned.stage == Stage::Loading || owned.driver == Driver::App || (idle && !in_use) => {
+            handoff::pass_on(tx, session, Evidence::Released, Some("the caller gave up".into()))
+        }
+        Some(owned) if !in_use => {
+            owned.stage = Stage::Leaving;
+            Ok(())
+        }
+        _ => Ok(()),
+    }
 }

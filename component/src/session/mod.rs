@@ -82,9 +82,8 @@ fn edited<T>(tx: &mut Tx, id: &str, change: impl FnOnce(&mut Tx, &mut Session) -
     let before = tx.open::<Session>(&keys::session(id))?.ok_or_else(|| not_found(id))?.sound(id)?;
     let mut session = before.clone();
     tx.editing.push(id.into());
-    let answer = recover(tx, &mut session).and_then(|()| change(tx, &mut session));
+    let answer = recover(tx, &mut session).and_then(|()| change(tx, &mut session))?;
     tx.editing.pop();
-    let answer = answer?;
     save(tx, Some(&before), &mut session)?;
     Ok((answer, session))
 }

@@ -42,7 +42,7 @@ pub struct Tx<'a> {
     pub now: u64,
     /// Changes to other sessions, made once the one being edited is saved.
     pub follow_ups: VecDeque<FollowUp>,
-    /// The sessions being edited, innermost last.
+    /// The sessions being edited, innermost last. One whose edit failed stays here until an `attempt` undoes it.
     pub editing: Vec<String>,
     scope: String,
     stamped: bool,
@@ -128,6 +128,9 @@ impl<'a> Tx<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
+        if !self.editing.is_empty() {
+            return Err(Code::Internal.error("half of a change to a session was about to be stored"));
+        }
         if !self.writes.is_empty() {
             match self.get(keys::STANDING)? {
                 Some(Standing::Open) => {}
@@ -161,10 +164,11 @@ impl<'a> Tx<'a> {
     /// Undoes `work` if it fails, so that the rest of the call can go on.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = self.undo.replace(Vec::new());
-        let (effects, follow_ups) = (self.effects.len(), self.follow_ups.len());
+        let (effects, follow_ups, editing) = (self.effects.len(), self.follow_ups.len(), self.editing.len());
         let result = work(self);
         let undo = std::mem::replace(&mut self.undo, outer).unwrap_or_default();
         if result.is_err() {
+            self.editing.truncate(editing);
             self.effects.truncate(effects);
             self.follow_ups.truncate(follow_ups);
             for (key, replaced) in undo.into_iter().rev() {

@@ -5,7 +5,6 @@ use crate::client::options;
 use crate::world::World;
 use tenure_component::contract::*;
 
-const JOBS: u32 = 6;
 /// With no faults, more errors in a row than this is a recovery that does not work.
 const PATIENCE: u32 = 12;
 
@@ -13,7 +12,7 @@ const PATIENCE: u32 = 12;
 pub struct Delegator {
     name: String,
     parent: Option<String>,
-    jobs_done: u32,
+    jobs_left: u32,
     goal: Goal,
     items: usize,
     request_key: u32,
@@ -54,12 +53,12 @@ fn focus(version: u64) -> Focus {
 }
 
 impl Delegator {
-    pub fn new(number: u32) -> Self {
+    pub fn new(number: u32, jobs_left: u32) -> Self {
         let name = format!("parent{number}");
         Self {
             name,
             parent: None,
-            jobs_done: 0,
+            jobs_left,
             goal: Goal::Delegate,
             items: 4,
             request_key: 0,
@@ -71,7 +70,7 @@ impl Delegator {
     }
 
     pub fn is_done(&self) -> bool {
-        self.jobs_done == JOBS
+        self.jobs_left == 0
     }
 
     fn keys(&self) -> Vec<String> {
@@ -83,8 +82,8 @@ impl Delegator {
     }
 
     fn next_job(&mut self, items: usize) {
-        (self.jobs_done, self.items, self.delegation_key, self.errors_in_a_row) =
-            (self.jobs_done + 1, items, self.delegation_key + 1, 0);
+        (self.jobs_left, self.items, self.delegation_key, self.errors_in_a_row) =
+            (self.jobs_left - 1, items, self.delegation_key + 1, 0);
         self.pursue(Goal::Delegate);
     }
 }

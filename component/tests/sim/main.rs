@@ -17,18 +17,25 @@ mod run;
 mod source;
 mod world;
 
+use delegator::Delegator;
 use world::World;
 
-const SEEDS: u64 = 150;
-const STORM_STEPS: usize = 1500;
-const CALM_ROUNDS: usize = 3000;
+const SEEDS: u64 = 800;
+const CALM_ROUNDS: usize = 400;
+
+/// The steps of a seed's storm, and the jobs of each delegator. Short storms stop at many more different moments, and
+/// one seed in sixteen has a long one.
+fn weather(seed: u64) -> (u64, u32) {
+    if seed % 16 == 4 { (1500, 6) } else { (100 + seed % 250, 1) }
+}
 
 fn simulate(seed: u64) -> World {
-    let mut world = World::new(seed);
+    let (mut world, (steps, jobs)) = (World::new(seed), weather(seed));
+    world.delegators = (0..2).map(|number| Delegator::new(number, jobs)).collect();
     (0..3).for_each(|_| world.start_host());
-    for step in 0..STORM_STEPS {
+    for step in 0..steps {
         world.storm_step();
-        if step == STORM_STEPS / 2 {
+        if step == steps / 2 {
             checkers::fold::start_late(&mut world);
         }
     }
@@ -37,7 +44,7 @@ fn simulate(seed: u64) -> World {
     let finished = (0..CALM_ROUNDS).any(|_| world.calm_round());
     assert!(finished, "the work never finished: {:#?}", world.unfinished());
     checkers::when_finished(&mut world);
-    assert!((0..CALM_ROUNDS).any(|_| world.shut_down_round()), "the hosts never shut down");
+    assert!((0..8 * CALM_ROUNDS).any(|_| world.shut_down_round()), "the hosts never shut down");
     checkers::when_shut_down(&mut world);
     world
 }
@@ -48,12 +55,17 @@ fn every_promise_holds_through_faults() {
     let first = number("SEED").unwrap_or(0);
     let seeds = first..first + number("SEEDS").unwrap_or(if number("SEED").is_some() { 1 } else { SEEDS });
     let mut seen = std::collections::BTreeSet::new();
+    let mut failed = Vec::new();
     for seed in seeds.clone() {
         match std::panic::catch_unwind(|| simulate(seed)) {
             Ok(world) => seen.extend(world.journal.seen),
-            Err(_) => panic!("seed {seed} failed; run it alone with SEED={seed}"),
+            Err(_) => failed.push(seed),
+        }
+        if failed.len() == 3 {
+            break;
         }
     }
+    assert!(failed.is_empty(), "the seeds {failed:?} failed; run one alone with SEED=");
     if seeds.count() as u64 >= SEEDS {
         // A simulation that never reaches a situation proves nothing about it.
         let missed: Vec<_> = checkers::SITUATIONS.iter().filter(|situation| !seen.contains(**situation)).collect();
@@ -74,5 +86,5 @@ fn random_calls_and_random_damage_break_nothing() {
 
 #[test]
 fn a_seed_always_gives_the_same_store() {
-    assert!(simulate(7).store == simulate(7).store);
+    assert!(simulate(4).store == simulate(4).store);
 }

@@ -2,7 +2,7 @@
 
 use crate::client::{claim, input, options};
 use crate::delegator::task;
-use crate::world::World;
+use crate::world::{Tree, World};
 use serde_json::{Value, json};
 use tenure_component::contract::*;
 
@@ -199,4 +199,43 @@ fn mangled_requests_are_refused_or_read_and_never_panic() {
         }
     }
     assert!(read > 0 && read + refused == 5000, "{read} read, {refused} refused with issues");
+}
+
+#[test]
+fn only_the_latest_deletions_outlast_their_sessions() {
+    let (mut world, _) = quiet();
+    let mut sizes = Vec::new();
+    for _ in 0..1100 {
+        let id = world.call(0, |component| component.create(None, options())).unwrap().id;
+        world.call(0, |component| component.delete(id)).unwrap();
+        assert_eq!(world.call(0, |component| component.collect(None, None)).unwrap().sessions, 1);
+        sizes.push(world.store.len());
+    }
+    assert!(sizes[1022] < sizes[1023] && sizes[1023] == sizes[1099], "{:?}", &sizes[1020..1030]);
+}
+
+#[test]
+fn giving_up_on_a_deleted_session_stores_no_half_of_its_recovery() {
+    let (mut world, id) = quiet();
+    world.start_host();
+    let claim = Claim { has_hooks: false, ..claim("s", "t".into(), Driver::Tenure) };
+    world.call(1, |component| component.acquire(claim)).unwrap();
+    world.call(1, |component| component.send("s".into(), input("hi", false), None)).unwrap();
+    let run = world.look(|component| component.show("s".into())).unwrap().run.unwrap().id;
+    let tree =
+        Tree { session: id.clone(), host: 1, supervisor: Liveness::Alive, agent_lives: true, told_to_end: false };
+    world.trees.insert(run.clone(), tree);
+    let supervised = Observation::Supervised(ProcessId { run: run.clone(), pid: 1, proof: String::new() });
+    let seen = vec![Observation::Starting("c".into()), supervised];
+    assert_eq!(
+        world.report(1, Observations { session: id.clone(), fence: 1, run: Some(run), turn: None, seen }),
+        Some(true)
+    );
+    world.call(0, |component| component.delete("s".into())).unwrap();
+    world.crash(1);
+    world.kernel_step();
+
+    let before = world.store.clone();
+    world.call(0, |component| component.abandon(id, "other".into())).unwrap();
+    assert!(world.store == before);
 }

@@ -131,9 +131,9 @@ impl World {
             }
             Step::Supervised => {
                 checkers::one_owner::agent_starts(self, &token);
-                // Some sessions' conversations are unreadable for as long as the storm lasts.
-                let odds = if session.ends_with(['0', '1', '2', '3', '4', '5', '6', '7']) { 1 } else { 8 };
-                let resumed = run.spawn.conversation.clone().filter(|_| !self.fault(odds));
+                // Some sessions' conversations are unreadable for good.
+                let is_readable = !session.ends_with(['0', '1', '2', '3']) && !self.fault(8);
+                let resumed = run.spawn.conversation.clone().filter(|_| is_readable);
                 Some((None, vec![Observation::Ready(Some(resumed.unwrap_or(token)))], Step::Idle))
             }
             Step::Given(delivery) if self.fault(15) => {

@@ -93,7 +93,7 @@ impl World {
             hosts: Vec::new(),
             trees: BTreeMap::new(),
             clients: Clients::default(),
-            delegators: (0..2).map(Delegator::new).collect(),
+            delegators: (0..2).map(|number| Delegator::new(number, 6)).collect(),
             journal: Journal::default(),
         }
     }

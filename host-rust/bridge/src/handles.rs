@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tenure::*;
-use tokio::net::unix::pipe;
 use tokio::sync::{Mutex as Turnstile, broadcast};
 
 pub struct Host {
@@ -22,8 +21,8 @@ pub struct Running {
 
 pub struct Supervised {
     pub process: Process,
-    pub stdin: Turnstile<Option<pipe::Sender>>,
-    pub outputs: [Turnstile<Option<pipe::Receiver>>; 2],
+    pub stdin: Turnstile<Option<tenure::ProcessInput>>,
+    pub outputs: [Turnstile<Option<tenure::ProcessOutput>>; 2],
 }
 
 /// What a method can be called on.

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 use std::path::Path;
-use tenure::{Code, Error, Result, Tenure};
+use tenure::{Error, Result, Tenure};
 
 /// Reads `-` or a file, up to the limit that a setting gives.
 pub fn read(tenure: &Tenure, field: &str, source: &Path, setting: &str) -> Result<Vec<u8>> {
@@ -13,10 +13,7 @@ pub fn read(tenure: &Tenure, field: &str, source: &Path, setting: &str) -> Resul
     };
     read.map_err(|error| Error::at(field, format!("{}: {error}", source.display())))?;
     if bytes.len() as u64 > limit {
-        let cause = Error::at(field, format!("is over the limit of {limit} bytes"));
-        let mut error = Error::new(Code::CapacityExceeded, cause.message);
-        error.issues = cause.issues;
-        return Err(error);
+        return Err(Error::too_large(field, limit));
     }
     Ok(bytes)
 }

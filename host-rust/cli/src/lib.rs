@@ -2,6 +2,9 @@
 
 mod args;
 mod attend;
+#[cfg_attr(unix, path = "console/unix.rs")]
+#[cfg_attr(windows, path = "console/windows.rs")]
+mod console;
 mod control;
 mod delegate;
 mod doctor;

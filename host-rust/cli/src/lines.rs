@@ -35,7 +35,7 @@ pub fn chat(limit: u64) -> mpsc::Receiver<Result<Vec<u8>>> {
 /// Whether the next line says yes. What was typed before the question does not answer it.
 pub fn next_answer() -> impl Future<Output = bool> {
     let (sender, answer) = oneshot::channel();
-    let _ = rustix::termios::tcflush(std::io::stdin(), rustix::termios::QueueSelector::IFlush);
+    crate::console::discard_typed();
     let mut readers = readers();
     readers.question = Some(sender).filter(|_| !readers.ended);
     start();
@@ -47,14 +47,15 @@ fn start() {
     THREAD.call_once(|| {
         std::thread::spawn(|| {
             while let Some(line) = read() {
-                pass_on(line);
+                line.into_iter().map(Ok).for_each(pass_on);
             }
             *readers() = Readers { question: None, chat: None, ended: true };
         });
     });
 }
 
-fn read() -> Option<Result<Vec<u8>>> {
+/// Nothing at the end of the input, and no line for one that was refused.
+fn read() -> Option<Option<Vec<u8>>> {
     let (mut stdin, mut line) = (std::io::stdin().lock(), Vec::new());
     let ready = stdin.fill_buf().map(|bytes| bytes.len());
     let limit = LIMIT.load(std::sync::atomic::Ordering::SeqCst);
@@ -63,10 +64,12 @@ fn read() -> Option<Result<Vec<u8>>> {
     {
         Ok(0) => None,
         Ok(read) if read as u64 > limit => {
+            // Said first, because the line may never end.
+            pass_on(Err(Error::too_large("input", limit)));
             let _ = line.ends_with(b"\n") || stdin.skip_until(b'\n').is_ok();
-            Some(Err(Error::at("input", format!("a line is over the limit of {limit} bytes"))))
+            Some(None)
         }
-        Ok(_) => Some(Ok(line)),
+        Ok(_) => Some(Some(line)),
         Err(error) => {
             pass_on(Err(Error::at("input", format!("cannot be read: {error}"))));
             None

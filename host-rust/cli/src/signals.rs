@@ -1,14 +1,10 @@
 //! The signals that ask for an orderly end.
 
+use crate::console::Endings;
 use anyhow::Result;
 use tenure::{Code, Error};
-use tokio::signal::unix::{Signal, SignalKind, signal};
 
-pub struct Signals {
-    interrupt: Signal,
-    terminate: Signal,
-    hangup: Option<Signal>,
-}
+pub struct Signals(Endings);
 
 #[derive(PartialEq)]
 pub enum Heard {
@@ -18,16 +14,11 @@ pub enum Heard {
 
 impl Signals {
     pub fn catch() -> Result<Self> {
-        let hangup = if ignores_hangup() { None } else { Some(signal(SignalKind::hangup())?) };
-        Ok(Self { interrupt: signal(SignalKind::interrupt())?, terminate: signal(SignalKind::terminate())?, hangup })
+        Ok(Self(Endings::catch()?))
     }
 
     pub async fn next(&mut self) -> Heard {
-        tokio::select! {
-            _ = self.interrupt.recv() => Heard::Interrupt,
-            _ = self.terminate.recv() => Heard::Terminate,
-            Some(()) = async { self.hangup.as_mut()?.recv().await } => Heard::Terminate,
-        }
+        self.0.next().await
     }
 
     /// Does `work`, unless a signal comes first.
@@ -41,13 +32,4 @@ impl Signals {
 
 pub fn interrupted() -> Error {
     Error::new(Code::Interrupted, "a signal ended the command and any turn that it was running; pending input is kept")
-}
-
-/// Whether it was started under `nohup`.
-fn ignores_hangup() -> bool {
-    // SAFETY: an all-zero `sigaction` is valid, and with no new action the call only reads.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
-    }
 }

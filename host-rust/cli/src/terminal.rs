@@ -1,15 +1,14 @@
 //! `run` on a terminal program: the person's terminal becomes the program's.
 
 use crate::attend::farewell;
+use crate::console::{self, RawMode, Resizes};
 use crate::output::{Output, status};
 use crate::signals::Signals;
 use anyhow::Result;
-use rustix::termios::{self, OptionalActions, Termios};
 use std::io::{IsTerminal, Read, Write};
 use std::time::Duration;
 use tenure::*;
 use tokio::io::AsyncWriteExt;
-use tokio::signal::unix::{SignalKind, signal};
 
 /// Undoes what a program may have switched on: a frame in progress, keyboard protocols, the mouse, focus reports,
 /// bracketed paste, cursor keys, a scroll region, colours and a hidden cursor. A program that is ended undoes nothing.
@@ -20,7 +19,7 @@ const LEAVE_ALTERNATE: &[u8] = b"\x1b[?1049l";
 
 /// The terminal in raw mode, until this is dropped.
 struct Raw {
-    before: Termios,
+    mode: Option<RawMode>,
     /// Leaving the alternate screen when it is not in use would move the cursor.
     alternate: bool,
     tail: Vec<u8>,
@@ -28,11 +27,7 @@ struct Raw {
 
 impl Raw {
     fn enter() -> std::io::Result<Self> {
-        let before = termios::tcgetattr(std::io::stdin())?;
-        let mut raw = before.clone();
-        raw.make_raw();
-        termios::tcsetattr(std::io::stdin(), OptionalActions::Drain, &raw)?;
-        Ok(Self { before, alternate: false, tail: Vec::new() })
+        Ok(Self { mode: Some(RawMode::enter()?), alternate: false, tail: Vec::new() })
     }
 
     fn note(&mut self, output: &[u8]) {
@@ -46,7 +41,7 @@ impl Raw {
 
 impl Drop for Raw {
     fn drop(&mut self) {
-        let _ = termios::tcsetattr(std::io::stdin(), OptionalActions::Now, &self.before);
+        self.mode.take();
         // Each screen has keyboard settings of its own.
         let leave = if self.alternate { [RESET.as_bytes(), LEAVE_ALTERNATE].concat() } else { b"\r\n".to_vec() };
         let mut stdout = std::io::stdout();
@@ -61,13 +56,13 @@ pub async fn suits(held: &Held, out: Output) -> Result<bool> {
 
 /// A terminal that gives no size is taken for a common one.
 fn size() -> (u16, u16) {
-    let size = termios::tcgetwinsize(std::io::stdout()).ok().filter(|size| size.ws_row > 1 && size.ws_col > 1);
-    size.map_or((24, 80), |size| (size.ws_row.min(1000), size.ws_col.min(1000)))
+    let size = console::size().filter(|(rows, columns)| *rows > 1 && *columns > 1);
+    size.map_or((24, 80), |(rows, columns)| (rows.min(1000), columns.min(1000)))
 }
 
 /// Ends when the program does, or the ownership.
 pub async fn attach(held: &Held, signals: &mut Signals) -> Result<u8> {
-    let (mut resizes, mut raw) = (signal(SignalKind::window_change())?, Raw::enter()?);
+    let (mut resizes, mut raw) = (Resizes::catch()?, Raw::enter()?);
     let (mut events, (rows, columns)) = (held.events(held.granted_at()).follow(), size());
     let terminal = held.attach(rows, columns).await?;
     let (mut stdout, mut keys) = (tokio::io::stdout(), read_keys());
@@ -88,7 +83,7 @@ pub async fn attach(held: &Held, signals: &mut Signals) -> Result<u8> {
             }
         };
         let resize = async {
-            while resizes.recv().await.is_some() {
+            while resizes.next().await.is_some() {
                 let (rows, columns) = size();
                 let _ = terminal.resize(rows, columns);
             }

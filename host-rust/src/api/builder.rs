@@ -175,7 +175,7 @@ impl Builder {
         let address = address.map_or_else(|| config::default_store().map(Into::into), Ok)?;
         let (place, built_in, opened) = store::open(address, &project).await?;
         let cluster = opened.as_ref().map(|opened| opened.0.clone());
-        let (lives, host) = Lives::open(&place.folder).map_err(|error| store::unusable(&place.folder, &error))?;
+        let (lives, host) = Lives::open(&place.folder).map_err(|error| store::inaccessible(&place.folder, &error))?;
         config.settings.extend(self.settings.clone());
         let context = Context {
             party: Party { host, app: self.app, pid: std::process::id(), machine: config::machine() },

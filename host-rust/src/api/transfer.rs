@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 
 const LOADED_BYTES: usize = 1 << 20;
 /// The largest record, with every byte escaped twice.
-const LINE_BYTES: u64 = 512 << 20;
+const RECORD_BYTES: u64 = 512 << 20;
+/// Any other line.
+const LINE_BYTES: u64 = 64 << 10;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -136,15 +138,21 @@ impl Lines<'_> {
         loop {
             let mut line = Vec::new();
             self.number += 1;
-            if self
-                .file
-                .by_ref()
-                .take(LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                .map_err(|error| refusal(self.path, error))?
-                == 0
-            {
+            let mut read = |line: &mut Vec<u8>, limit| {
+                self.file.by_ref().take(limit).read_until(b'\n', line).map_err(|error| refusal(self.path, error))
+            };
+            if read(&mut line, LINE_BYTES)? == 0 {
                 return Ok(None);
+            }
+            // A step at a time, so that running out of memory is a refusal.
+            while line.trim_ascii_start().starts_with(b"{\"record\"") && !line.ends_with(b"\n") {
+                if line.len() as u64 >= RECORD_BYTES || line.try_reserve(LINE_BYTES as usize).is_err() {
+                    let cause = format!("it is over {RECORD_BYTES} bytes, or more than there is memory for");
+                    return Err(self.wrong(&cause));
+                }
+                if read(&mut line, LINE_BYTES)? == 0 {
+                    break;
+                }
             }
             let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
             if !line.is_empty() {

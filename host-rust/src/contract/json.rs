@@ -3,7 +3,7 @@
 //! An app's JSON is text in Rust, and a value in place in that form. An event and its body are one object.
 
 use super::{Event, Permission};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned, ser::Error};
 use serde_json::{Value, value::RawValue};
 
 pub fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
@@ -36,19 +36,23 @@ pub fn without_session<S: Serializer>(permission: &Permission, serializer: S) ->
 impl TryFrom<Value> for Event {
     type Error = serde_json::Error;
 
-    /// The body is given every field, because it may share one with the event.
-    fn try_from(json: Value) -> Result<Self, Self::Error> {
-        fn field<'a, T: Deserialize<'a>>(json: &'a Value, name: &str) -> serde_json::Result<T> {
-            T::deserialize(&json[name]).map_err(|error| Error::custom(format!("{name}: {error}")))
+    fn try_from(mut json: Value) -> Result<Self, Self::Error> {
+        fn take<T: DeserializeOwned>(json: &mut Value, name: &str) -> serde_json::Result<T> {
+            let value = json.as_object_mut().and_then(|fields| fields.remove(name)).unwrap_or_default();
+            T::deserialize(value).map_err(|error| Error::custom(format!("{name}: {error}")))
+        }
+        let session: String = take(&mut json, "session")?;
+        if json["type"] == "permission" {
+            json["session"] = session.as_str().into();
         }
         Ok(Self {
-            session: field(&json, "session")?,
-            seq: field(&json, "seq")?,
-            position: field(&json, "position")?,
-            at_ms: field(&json, "at_ms")?,
-            fence: field(&json, "fence")?,
-            turn: field(&json, "turn")?,
-            body: Deserialize::deserialize(&json)?,
+            session,
+            seq: take(&mut json, "seq")?,
+            position: take(&mut json, "position")?,
+            at_ms: take(&mut json, "at_ms")?,
+            fence: take(&mut json, "fence")?,
+            turn: take(&mut json, "turn")?,
+            body: Deserialize::deserialize(json)?,
         })
     }
 }

@@ -7,8 +7,8 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
-/// Above the highest `input_bytes`, so that the component is what refuses a large image, and memory stays bounded.
-const IMAGE_READ_BYTES: u64 = (64 << 20) + 1;
+/// In base64, no more than this fits the highest `input_bytes`. It keeps memory bounded before the component is asked.
+const IMAGE_BYTES: u64 = 48 << 20;
 
 impl Agent {
     /// Starts `command` once for each turn, with the input on standard input. Standard output is the reply.
@@ -44,7 +44,7 @@ impl Part {
     /// Reads an image into the input, so that it is stored with it.
     pub fn image(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let read = std::fs::File::open(path).and_then(|file| file.take(IMAGE_READ_BYTES).read_to_end(&mut bytes));
+        let read = std::fs::File::open(path).and_then(|file| file.take(IMAGE_BYTES + 1).read_to_end(&mut bytes));
         read.map_err(|error| Error::at("image", format!("{}: {error}", path.display())))?;
         let media_type = match bytes[..] {
             [0x89, b'P', b'N', b'G', ..] => "image/png",
@@ -53,6 +53,9 @@ impl Part {
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
             _ => return Err(Error::at("image", format!("{} is not a PNG, JPEG, GIF or WebP image", path.display()))),
         };
+        if bytes.len() as u64 > IMAGE_BYTES {
+            return Err(Error::too_large("image", IMAGE_BYTES));
+        }
         let data = base64::engine::general_purpose::STANDARD.encode(bytes);
         Ok(Self::Image(attachment("image", path)?.media_type(media_type).data(data)))
     }
@@ -64,7 +67,8 @@ impl Part {
 }
 
 fn attachment(field: &str, path: &Path) -> Result<Attachment> {
-    let absolute = path.canonicalize().map_err(|error| Error::at(field, format!("{}: {error}", path.display())))?;
+    let absolute =
+        dunce::canonicalize(path).map_err(|error| Error::at(field, format!("{}: {error}", path.display())))?;
     Ok(Attachment::default().path(crate::error::utf8(field, &absolute)?))
 }
 

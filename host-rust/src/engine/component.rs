@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use wasmtime::component::{ComponentNamedList, Instance, InstancePre, Lift, Linker, Lower, TypedFunc};
-use wasmtime::{ResourceLimiter, Store, StoreContextMut};
+use wasmtime::{Config, ResourceLimiter, Store, StoreContextMut};
 
 /// Linear memory never shrinks, so an instance that a large call has grown past this is replaced.
 const KEPT_BYTES: usize = 16 << 20;
@@ -47,7 +47,10 @@ struct Running {
 }
 
 fn fault(error: &wasmtime::Error) -> Error {
-    Error::new(Code::Internal, format!("the component failed, and its call was rolled back: {error:#}"))
+    // Only a panic's message reaches a WASI import, and running out of memory is one.
+    let cause = Some(format!("{error:#}")).filter(|cause| !cause.contains("`wasi:"));
+    let cause = cause.unwrap_or_else(|| "it panicked, or ran out of memory".into());
+    Error::new(Code::Internal, format!("the component failed, and its call was rolled back: {cause}"))
 }
 
 impl Component {
@@ -83,7 +86,7 @@ impl Component {
 
 impl Running {
     fn start(host: Arc<Host>) -> Result<Self> {
-        let linked = linked()?;
+        let linked = linked(config)?;
         let memory = Memory { bytes: 0, limit: host.facts.memory_bytes };
         let state = State { host, storage: None, buffer: Buffer::default(), storage_failure: None, memory };
         let mut store = Store::new(linked.engine(), state);
@@ -138,17 +141,23 @@ impl State {
 
 /// Begins on another thread what the first `open` would wait for.
 pub fn warm_up() {
-    let _ = std::thread::Builder::new().name("tenure-warm-up".into()).spawn(|| drop(linked()));
+    // This reads the environment, which the app may be about to change on its own thread.
+    let config = config();
+    let _ = std::thread::Builder::new().name("tenure-warm-up".into()).spawn(|| drop(linked(|| config)));
 }
 
-fn linked() -> Result<&'static InstancePre<State>> {
+fn config() -> Config {
+    super::wasm_config::config(cfg!(windows))
+}
+
+fn linked(config: impl FnOnce() -> Config) -> Result<&'static InstancePre<State>> {
     static LINKED: OnceLock<Result<InstancePre<State>>> = OnceLock::new();
-    LINKED.get_or_init(|| link().map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)
+    LINKED.get_or_init(|| link(config()).map_err(|error| fault(&error))).as_ref().map_err(Clone::clone)
 }
 
-fn link() -> wasmtime::Result<InstancePre<State>> {
+fn link(config: Config) -> wasmtime::Result<InstancePre<State>> {
     type Call<'a> = StoreContextMut<'a, State>;
-    let component = super::code::load()?;
+    let component = super::code::load(config)?;
     let mut linker = Linker::new(component.engine());
     // The standard library imports a little of WASI for its panic message, and a panic is a trap anyway.
     linker.define_unknown_imports_as_traps(&component)?;

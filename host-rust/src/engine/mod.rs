@@ -1,6 +1,8 @@
 //! The thread that owns the component and the storage, and the calls that are sent to it.
 
 mod batch;
+#[cfg_attr(target_os = "linux", path = "in_place.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "copied.rs")]
 mod code;
 mod component;
 mod eager;

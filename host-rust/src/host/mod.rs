@@ -7,7 +7,7 @@ pub mod facts;
 pub mod seat;
 mod timer;
 
-use crate::contract::{Liveness, Setting, Subject, Telemetry, exports};
+use crate::contract::{Liveness, Opened, Periods, Subject, Telemetry, exports};
 use crate::engine::{Batcher, Eager, Message};
 use crate::error::lock;
 use crate::store::bell::Bell;
@@ -48,7 +48,7 @@ pub struct Host {
     /// Moves whenever runs are stopped because the lease is running out.
     pub lapses: AtomicU64,
     pub ended: watch::Sender<bool>,
-    settings: OnceLock<Vec<Setting>>,
+    opened: OnceLock<Opened>,
     seats: Mutex<HashMap<String, Arc<Seat>>>,
     cleaning: Mutex<Vec<String>>,
     timer: timer::Timer,
@@ -63,7 +63,7 @@ impl Host {
         storage: Box<dyn Storage>,
         cluster: Option<Arc<Cluster>>,
     ) -> Result<Arc<Open>> {
-        let unusable = |error| store::unusable(&facts.place.folder, &error);
+        let unusable = |error| store::inaccessible(&facts.place.folder, &error);
         let bell = Bell::open(&facts.place.folder, &facts.context.project).map_err(unusable)?;
         let write_lock = cluster.is_none().then(|| WriteLock::open(&lives.path)).transpose().map_err(unusable)?;
         let deadline = cluster.is_some().then(crate::os::Deadline::new).transpose().map_err(unusable)?;
@@ -83,7 +83,7 @@ impl Host {
             settled: Notify::new(),
             lapses: AtomicU64::new(0),
             ended: watch::Sender::new(false),
-            settings: OnceLock::new(),
+            opened: OnceLock::new(),
             seats: Mutex::default(),
             cleaning: Mutex::default(),
             timer: timer::Timer::default(),
@@ -95,18 +95,22 @@ impl Host {
         let thread =
             thread.map_err(|error| Error::new(Code::StorageUnavailable, format!("cannot start a thread: {error}")))?;
         let open = Arc::new(Open::new(host.clone(), thread));
-        let _ = host.settings.set(host.read(exports::OPEN, ()).await?);
+        let _ = host.opened.set(host.read(exports::OPEN, ()).await?);
         host.facts.place.log_bytes.get_or_init(|| host.setting("log_bytes").unwrap_or(u64::MAX));
         host.cluster.iter().zip(deadline).for_each(|(cluster, deadline)| cluster.attach(&host, deadline));
         Ok(open)
     }
 
     pub fn setting(&self, name: &str) -> Option<u64> {
-        self.settings.get()?.iter().find(|setting| setting.name == name).map(|setting| setting.value)
+        self.opened.get()?.settings.iter().find(|setting| setting.name == name).map(|setting| setting.value)
     }
 
     pub fn setting_ms(&self, name: &str) -> Duration {
         self.setting(name).map_or(OPENING_PATIENCE, Duration::from_millis)
+    }
+
+    pub fn period(&self, pick: fn(&Periods) -> u64) -> Duration {
+        self.opened.get().map_or(OPENING_PATIENCE, |opened| Duration::from_millis(pick(&opened.periods)))
     }
 
     pub fn seat(&self, session: &str, fence: u64) -> Option<Arc<Seat>> {

@@ -1,23 +1,49 @@
-//! Everything that depends on the operating system. A port supplies these modules and the supervisor.
+//! Everything that depends on the operating system. `unix` and `windows` each supply the names below, and so does the
+//! supervisor's own `sys`.
 
-mod deadline;
-mod files;
-mod fork;
-mod lock;
-mod process;
+mod new_file;
+mod pipes;
 mod shared;
-mod terminal;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod sys;
 
-pub use deadline::{Deadline, uptime_ms};
-pub use files::{
-    create_new, create_private_folder, create_whole, is_private, machine, private_local_folder, remote_file_system,
+pub use new_file::{create_new, create_whole};
+pub use pipes::{Pipes, ProcessInput, ProcessOutput};
+pub use shared::SharedWords;
+pub use sys::deadline::{Deadline, uptime_ms};
+pub use sys::files::{
+    config_folder, create_private_folder, is_private, machine, private_local_folder, remote_file_system, state_folder,
     user,
 };
-pub use fork::{guard_forks, no_fork};
-pub use lock::{LockFile, Mode, Unforked};
-pub use process::{
-    Identity, Pipes, Streams, Supervisor, boot_id, close_for_writing, end_marked, listen_on_fifo, open_files,
-    poke_fifo, spawn_supervisor, unread_bytes,
-};
-pub use shared::SharedWords;
-pub use terminal::PseudoTerminal;
+pub use sys::fork::{guard_forks, no_fork};
+pub use sys::lock::{LOCKS_BELONG_TO_PROCESS, LockFile};
+pub use sys::mailbox::Mailbox;
+pub use sys::process::{boot_id, end_marked, open_files, thaw_marked};
+pub use sys::supervisor::{Control, Streams, ask_to_stop, spawn_supervisor};
+pub use sys::terminal::PseudoTerminal;
+
+/// The supervisor, as the build script compiled it.
+const SUPERVISOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/supervisor"));
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Shared,
+    Exclusive,
+}
+
+pub struct Supervisor {
+    pub child: tokio::process::Child,
+    /// The supervisor ends its tree when this closes.
+    pub control: Control,
+}
+
+/// The supervisor as a file in `folder`, where it cannot run from memory.
+fn supervisor_on_disk(folder: &std::path::Path) -> std::io::Result<std::path::PathBuf> {
+    use sha2::Digest;
+    static NAME: std::sync::OnceLock<String> = std::sync::OnceLock::new();
+    let name = || format!("supervisor-{:.16x}{}", sha2::Sha256::digest(SUPERVISOR), std::env::consts::EXE_SUFFIX);
+    let path = folder.join(NAME.get_or_init(name));
+    create_whole(&path, |draft| std::fs::write(draft, SUPERVISOR).and_then(|()| sys::files::make_executable(draft)))?;
+    Ok(path)
+}

@@ -1,22 +1,17 @@
 //! Words of memory that every process on a store shares, and can sleep on.
 
-use rustix::mm::{MapFlags, ProtFlags, mmap, munmap};
-use rustix::thread::futex;
+use super::sys::Sleepers;
+use memmap2::{MmapOptions, MmapRaw};
 use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::ptr::NonNull;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 pub struct SharedWords {
-    start: NonNull<AtomicU32>,
+    mapping: MmapRaw,
     count: usize,
+    sleepers: Sleepers,
 }
-
-// SAFETY: the mapping is reached only as atomics, and lives until the value is dropped.
-unsafe impl Send for SharedWords {}
-// SAFETY: as above.
-unsafe impl Sync for SharedWords {}
 
 impl SharedWords {
     pub fn open(path: &Path, count: usize) -> io::Result<Self> {
@@ -27,30 +22,21 @@ impl SharedWords {
         if file.metadata()?.len() < bytes as u64 {
             file.set_len(bytes as u64)?;
         }
-        let access = ProtFlags::READ | ProtFlags::WRITE;
-        // SAFETY: a new mapping of a file that is long enough.
-        let start = unsafe { mmap(std::ptr::null_mut(), bytes, access, MapFlags::SHARED, &file, 0)? };
-        Ok(Self { start: NonNull::new(start.cast()).ok_or(io::ErrorKind::OutOfMemory)?, count })
+        Ok(Self { mapping: MmapOptions::new().len(bytes).map_raw(&file)?, count, sleepers: Sleepers::of(path) })
     }
 
     pub fn word(&self, index: usize) -> &AtomicU32 {
-        // SAFETY: the index is within the mapping, which is page-aligned.
-        unsafe { self.start.add(index % self.count).as_ref() }
+        // SAFETY: the index is within the mapping, which is page-aligned, and is reached only as atomics.
+        unsafe { &*self.mapping.as_ptr().cast::<AtomicU32>().add(index % self.count) }
     }
 
-    /// Sleeps unless the word has moved on from `seen`. It may also return for no reason.
-    pub fn wait(&self, index: usize, seen: u32) {
-        let _ = futex::wait(self.word(index), futex::Flags::empty(), seen, None);
+    /// Sleeps unless the first word has moved on from `seen`. It may also return for no reason.
+    pub fn wait(&self, seen: u32) {
+        self.sleepers.wait(self.word(0), seen);
     }
 
-    pub fn wake(&self, index: usize) {
-        let _ = futex::wake(self.word(index), futex::Flags::empty(), i32::MAX as u32);
-    }
-}
-
-impl Drop for SharedWords {
-    fn drop(&mut self) {
-        // SAFETY: no reference to a word outlives `self`.
-        let _ = unsafe { munmap(self.start.as_ptr().cast(), self.count * size_of::<u32>()) };
+    /// Moves the first word on, and wakes whoever sleeps on it.
+    pub fn advance(&self) {
+        self.sleepers.wake(self.word(0), self.word(0).fetch_add(1, Ordering::SeqCst));
     }
 }

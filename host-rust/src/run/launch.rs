@@ -5,11 +5,10 @@ use crate::contract::{Observation, Observations, ProcessId, Spawn, exports};
 use crate::host::Host;
 use crate::store::liveness::{RUN_VARIABLE, byte_of};
 use crate::store::postgres::Cluster;
-use crate::{Agent, Code, Error, Result, os};
+use crate::{Agent, Code, Error, ProcessInput, ProcessOutput, Result, os};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use tokio::net::unix::pipe;
 
 /// Variables by which an agent tells its own children that they are inside it. An agent that inherits them takes
 /// itself for such a child.
@@ -37,11 +36,11 @@ pub struct Launch {
 /// A supervised process tree, which ends with its run or its host.
 pub struct Process {
     /// Dropping it does not end the agent's input; [`Process::close_input`] does.
-    pub stdin: Option<pipe::Sender>,
+    pub stdin: Option<ProcessInput>,
     /// The agent's standard output.
-    pub stdout: Option<pipe::Receiver>,
+    pub stdout: Option<ProcessOutput>,
     /// The agent's standard error.
-    pub stderr: Option<pipe::Receiver>,
+    pub stderr: Option<ProcessOutput>,
     tree: Arc<Tree>,
     /// The supervisor's.
     pub(super) pid: u32,
@@ -116,18 +115,13 @@ impl Launch {
             command.current_dir(self.cwd()).envs(defaults).envs(environment);
         });
         let os::Supervisor { child, control } =
-            supervisor.map_err(|error| failed(format!("its supervisor did not start: {error}")))?;
+            supervisor.await.map_err(|error| failed(format!("its supervisor did not start: {error}")))?;
         let pid = child.id().unwrap_or(0);
         let (tree, id) = (Arc::new(Tree::new(child, control)), host.lives.identify(run, pid));
         self.tree.set((tree.clone(), id.clone())).map_err(|_| failed("a run has one supervised process tree"))?;
 
-        let (byte, grace_ms) = (
-            byte_of(run).unwrap_or(0).to_string(),
-            host.setting_ms("term_grace_ms")
-                .min(cluster.map_or(std::time::Duration::MAX, Cluster::last_grace))
-                .as_millis()
-                .to_string(),
-        );
+        let grace = cluster.map_or(host.setting_ms("term_grace_ms"), |_| host.period(|periods| periods.last_grace_ms));
+        let (byte, grace_ms) = (byte_of(run).unwrap_or(0).to_string(), grace.as_millis().to_string());
         let (marker, keep) = (folder.join(run), if self.agent().keep_descendants { "keep" } else { "end" });
         let set_up: [&OsStr; 5] =
             [host.lives.path.as_ref(), byte.as_ref(), marker.as_ref(), grace_ms.as_ref(), keep.as_ref()];

@@ -1,11 +1,14 @@
 //! Reading a supervised agent's pipes.
 
 use crate::error::lock;
-use crate::{Process, os};
+use crate::{Process, ProcessOutput};
 use std::sync::Mutex;
-use tokio::net::unix::pipe;
+use std::time::Duration;
+use tokio::io::AsyncReadExt;
 
 const READ_BYTES: usize = 64 << 10;
+/// Windows can only say how much a pipe holds at most, so a read after the exit may find it empty.
+const LAST_READ: Duration = Duration::from_secs(1);
 /// How much of the end of standard error a failure report quotes.
 const STDERR_BYTES: usize = 2048;
 
@@ -13,31 +16,35 @@ const STDERR_BYTES: usize = 2048;
 /// already in it is read.
 pub struct Reader {
     process: Process,
-    pipe: pipe::Receiver,
+    pipe: ProcessOutput,
     left_after_exit: Option<usize>,
 }
 
 impl Reader {
-    pub fn new(process: &Process, pipe: pipe::Receiver) -> Self {
+    pub fn new(process: &Process, pipe: ProcessOutput) -> Self {
         Self { process: process.share(), pipe, left_after_exit: None }
     }
 
     /// Adds to `buffer`. False at the end. Cancelling the call loses nothing.
     pub async fn read(&mut self, buffer: &mut Vec<u8>) -> bool {
-        buffer.reserve(READ_BYTES);
+        // Doubling would take twice a caller's bound on the buffer.
+        let is_tight = buffer.capacity() - buffer.len() < READ_BYTES;
+        if is_tight && buffer.try_reserve_exact(READ_BYTES + buffer.len() / 8).is_err() {
+            return false;
+        }
         while self.left_after_exit.is_none() {
             tokio::select! {
                 biased;
-                _ = self.process.wait() => self.left_after_exit = Some(os::unread_bytes(&self.pipe)),
-                _ = self.pipe.readable() => match self.pipe.try_read_buf(buffer) {
-                    Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
+                _ = self.process.wait() => self.left_after_exit = Some(self.pipe.unread_bytes()),
+                read = self.pipe.read_buf(buffer) => match read {
                     Ok(1..) => return true,
                     _ => self.left_after_exit = Some(0),
                 },
             }
         }
         let Some(left) = self.left_after_exit.filter(|left| *left > 0) else { return false };
-        let read = tokio::io::AsyncReadExt::read_buf(&mut self.pipe, buffer).await.unwrap_or(0);
+        let read =
+            tokio::time::timeout(LAST_READ, self.pipe.read_buf(buffer)).await.map_or(0, |read| read.unwrap_or(0));
         self.left_after_exit = Some(left.saturating_sub(read));
         read > 0
     }

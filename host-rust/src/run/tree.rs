@@ -1,10 +1,9 @@
 //! The host's end of the conversation with a supervisor.
 
-use crate::os::Unforked;
+use crate::os::Control;
 use std::ffi::OsStr;
 use std::io;
 use std::sync::Arc;
-use tokio::net::UnixStream;
 use tokio::process::Child;
 use tokio::sync::watch;
 
@@ -25,16 +24,16 @@ pub struct News {
 }
 
 pub struct Tree {
-    control: Arc<Unforked<UnixStream>>,
+    control: Arc<Control>,
     news: watch::Receiver<News>,
 }
 
 impl Tree {
-    pub fn new(mut supervisor: Child, control: Unforked<UnixStream>) -> Self {
+    pub fn new(mut supervisor: Child, control: Control) -> Self {
         let (control, (sender, news)) = (Arc::new(control), watch::channel(News::default()));
-        let socket = control.clone();
+        let listening = control.clone();
         tokio::spawn(async move {
-            let _ = listen(&socket, &sender).await;
+            let _ = listen(&listening, &sender).await;
             let _ = supervisor.wait().await;
             sender.send_modify(|news| news.over = true);
         });
@@ -49,19 +48,14 @@ impl Tree {
         }
         let mut unsent = &bytes[..];
         while !unsent.is_empty() {
-            self.control.writable().await?;
-            match self.control.try_write(unsent) {
-                Ok(sent) => unsent = &unsent[sent..],
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                Err(error) => return Err(error),
-            }
+            unsent = &unsent[self.control.write(unsent).await?..];
         }
         Ok(())
     }
 
     /// Has the supervisor end the tree, as it would if the host died.
     pub fn terminate(&self) {
-        crate::os::close_for_writing(&self.control);
+        self.control.close_for_writing();
     }
 
     /// Waits for some news, or for the supervisor to exit.
@@ -78,20 +72,15 @@ impl Drop for Tree {
     }
 }
 
-async fn listen(socket: &UnixStream, news: &watch::Sender<News>) -> io::Result<()> {
+async fn listen(control: &Control, news: &watch::Sender<News>) -> io::Result<()> {
     let mut unread = Vec::new();
-    loop {
-        socket.readable().await?;
-        match socket.try_read_buf(&mut unread) {
-            Ok(0) => return Ok(()),
-            Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
-            _ => {}
-        }
+    while control.read(&mut unread).await? > 0 {
         while let Some(end) = unread.iter().position(|byte| *byte == b'\n') {
             let line: Vec<_> = unread.drain(..=end).collect();
             news.send_modify(|news| news.hear(String::from_utf8_lossy(&line).trim_end()));
         }
     }
+    Ok(())
 }
 
 impl News {

@@ -103,7 +103,7 @@ async fn remove_unless_it_holds_work(root: &Path, branch: &str) -> Result<(), Bo
     {
         return Ok(());
     }
-    let repository = root.join(git(root, &[&"rev-parse", &"--git-common-dir"]).await?).canonicalize()?;
+    let repository = dunce::canonicalize(root.join(git(root, &[&"rev-parse", &"--git-common-dir"]).await?))?;
     git(&repository, &[&"worktree", &"remove", &root]).await?;
     let _ = git(&repository, &[&"branch", &"--delete", &branch]).await;
     Ok(())

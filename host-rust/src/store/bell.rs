@@ -64,7 +64,7 @@ impl Bell {
         let own = listening.topics.get_mut(&slot).map(|topic| topic.hear(rings)).is_some();
         drop(listening);
         if self.words.word(slot + 1).load(SeqCst) != u32::from(own) {
-            self.wake_threads();
+            self.words.advance();
         }
         slot
     }
@@ -77,11 +77,6 @@ impl Bell {
     /// Has every wait in this host look again.
     pub fn ring_here(&self) {
         lock(&self.listening).topics.values().for_each(|topic| topic.listeners.send_replace(()));
-    }
-
-    fn wake_threads(&self) {
-        self.words.word(ANY).fetch_add(1, SeqCst);
-        self.words.wake(ANY);
     }
 
     /// Subscribe before reading, so that no change between the read and the wait is missed.
@@ -112,7 +107,7 @@ impl Bell {
                 topic.hear(self.words.word(*slot).load(SeqCst));
             }
             drop(listening);
-            self.words.wait(ANY, seen);
+            self.words.wait(seen);
         }
     }
 
@@ -125,7 +120,7 @@ impl Bell {
             topic.listeners.send_replace(());
         }
         if started {
-            self.wake_threads();
+            self.words.advance();
         }
     }
 }

@@ -6,7 +6,7 @@
 //! are kept apart by the store's own write lock, which is of that kind too.
 
 use crate::error::lock;
-use crate::os::{LockFile, Mode};
+use crate::os::{LOCKS_BELONG_TO_PROCESS, LockFile, Mode};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ impl Guard {
 
     /// Call it once SQLite holds the same locks, so that nobody can be holding them exclusively.
     pub fn raise(&mut self, path: &Path) -> io::Result<()> {
-        if self.memory.is_none() {
+        if LOCKS_BELONG_TO_PROCESS && self.memory.is_none() {
             let memory = LockFile::open(&path.with_extension("db-shm"))?;
             self.database.lock(Mode::Shared, SHARED.0, SHARED.1)?;
             memory.lock(Mode::Shared, DEAD_MAN_SWITCH.0, DEAD_MAN_SWITCH.1)?;

@@ -6,7 +6,7 @@
 
 use crate::contract::{Liveness, ProcessId, Subject};
 use crate::error::lock;
-use crate::os::{self, Identity, LockFile, Mode};
+use crate::os::{self, LockFile, Mode};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
@@ -86,12 +86,12 @@ impl Lives {
 
     fn is_locked(&self, subject: &Subject) -> Option<bool> {
         let (mark, byte) = Self::locate(subject)?;
-        let holder = if mark == self.mark {
-            self.probe.holder(byte)
+        let taken = if mark == self.mark {
+            self.probe.is_taken(byte)
         } else {
-            open_marked(&self.path).ok().filter(|(_, current)| current == mark)?.0.holder(byte)
+            open_marked(&self.path).ok().filter(|(_, current)| current == mark)?.0.is_taken(byte)
         };
-        holder.ok().map(|holder| holder.is_some())
+        taken.ok()
     }
 
     pub fn probe(&self, subject: &Subject) -> Liveness {
@@ -115,11 +115,9 @@ impl Lives {
         if !tree.run.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return;
         }
-        os::poke_fifo(&self.runs.join(&tree.run));
+        os::ask_to_stop(&self.runs.join(&tree.run));
         match self.probe(&Subject::Tree(tree.clone())) {
-            Liveness::Alive => {
-                Identity::of(tree.pid).filter(|found| found.is_marked(&mark)).iter().for_each(Identity::thaw)
-            }
+            Liveness::Alive => os::thaw_marked(tree.pid, &mark),
             Liveness::Unknown => os::end_marked(&mark),
             Liveness::Dead => {}
         }

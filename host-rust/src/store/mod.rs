@@ -73,7 +73,16 @@ pub async fn open(address: OsString, project: &str) -> Result<(Place, Box<dyn St
     Ok((place, Box::new(postgres::Postgres(cluster)), Some(opened)))
 }
 
-pub fn unusable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+/// A disk that is full may have room later. Anything else is the operator's to fix.
+pub fn inaccessible(path: &Path, cause: &std::io::Error) -> Error {
+    use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+    match cause.kind() {
+        StorageFull | QuotaExceeded => Error::new(Code::StorageUnavailable, format!("{}: {cause}", path.display())),
+        _ => unusable(path, cause),
+    }
+}
+
+fn unusable(path: &Path, cause: &dyn std::fmt::Display) -> Error {
     Error::new(Code::StoreUnusable, format!("cannot use {} as a store: {cause}", path.display()))
 }
 
@@ -96,5 +105,7 @@ fn prepare_folder(path: &Path) -> Result<PathBuf> {
         let cause = format!("it is on a shared mount ({kind}), whose locks cannot be trusted; choose a local folder");
         return Err(unusable(&path, &cause));
     }
-    os::create_private_folder(&path).and_then(|()| path.canonicalize()).map_err(|error| unusable(&path, &error))
+    os::create_private_folder(&path)
+        .and_then(|()| dunce::canonicalize(&path))
+        .map_err(|error| inaccessible(&path, &error))
 }

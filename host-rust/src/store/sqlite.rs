@@ -2,11 +2,11 @@
 
 use super::cache::Cache;
 use super::guard::{self, Guard};
-use super::{Storage, unusable};
+use super::{Storage, inaccessible, unusable};
 use crate::contract::{Entry, Range};
 use crate::host::OPENING_PATIENCE;
 use crate::{Code, Error, Result, os};
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, ffi, params};
 use std::collections::btree_map;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -52,12 +52,13 @@ impl Sqlite {
     pub fn open(folder: &Path, log_bytes: LogBytes) -> Result<Self> {
         let (path, _whole) = (folder.join("tenure.db"), os::no_fork());
         let key = (std::process::id(), path.clone());
-        os::create_whole(&path, |draft| create(draft).map_err(io::Error::other))
-            .map_err(|error| unusable(folder, &error))?;
+        os::create_whole(&path, |draft| create(draft).map_err(as_io)).map_err(|error| inaccessible(folder, &error))?;
         let mut guards = guard::all();
         let guard = match guards.entry(key.clone()) {
             btree_map::Entry::Occupied(known) => known.into_mut(),
-            btree_map::Entry::Vacant(new) => new.insert(Guard::open(&path).map_err(|error| unusable(folder, &error))?),
+            btree_map::Entry::Vacant(new) => {
+                new.insert(Guard::open(&path).map_err(|error| inaccessible(folder, &error))?)
+            }
         };
         let connection = connect(&path, guard);
         guard.connections += usize::from(connection.is_ok());
@@ -142,6 +143,10 @@ fn connect(path: &Path, guard: &mut Guard) -> Result<Connection> {
     let open = || {
         let connection =
             Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        // The log's index keeps its room on the disk, so that a store can be read when the disk is full.
+        let (mut keep, control) = (1, ffi::SQLITE_FCNTL_PERSIST_WAL);
+        // SAFETY: the connection is open, and the control takes an integer that outlives the call.
+        unsafe { ffi::sqlite3_file_control(connection.handle(), c"main".as_ptr(), control, (&raw mut keep).cast()) };
         connection.busy_timeout(OPENING_PATIENCE)?;
         connection
             .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608")?;
@@ -155,7 +160,7 @@ fn connect(path: &Path, guard: &mut Guard) -> Result<Connection> {
             format!("{} has layout {layout}, and this version has {LAYOUT}", path.display()),
         ));
     }
-    guard.raise(path).map_err(|error| unusable(path, &error))?;
+    guard.raise(path).map_err(|error| inaccessible(path, &error))?;
     Ok(connection)
 }
 
@@ -173,6 +178,19 @@ impl Drop for Sqlite {
     }
 }
 
+fn is_full(error: &rusqlite::Error) -> bool {
+    let grows_index = error.sqlite_error().is_some_and(|error| error.extended_code.get() == ffi::SQLITE_IOERR_SHMSIZE);
+    grows_index || error.sqlite_error_code() == Some(ErrorCode::DiskFull)
+}
+
+fn as_io(error: rusqlite::Error) -> io::Error {
+    if is_full(&error) {
+        io::Error::new(io::ErrorKind::StorageFull, "the disk is full")
+    } else {
+        io::Error::other(error)
+    }
+}
+
 fn failure(path: &Path, error: &rusqlite::Error) -> Error {
     use ErrorCode::*;
     let code = match error.sqlite_error_code() {
@@ -184,7 +202,8 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
         Some(TooBig) => Code::CapacityExceeded,
         _ => Code::StoreCorrupt,
     };
-    Error::new(code, format!("{}: {error}", path.display()))
+    let cause = if is_full(error) { "the disk is full".into() } else { error.to_string() };
+    Error::new(code, format!("{}: {cause}", path.display()))
 }
 
 /// A value that is missing or of the wrong type reads as empty, which is one damaged record and not a failed scan.

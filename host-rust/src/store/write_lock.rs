@@ -54,7 +54,7 @@ impl WriteLock {
         }
         let may_try = match state.waiting_since {
             Some(since) => since.elapsed() > FAIR_WAIT,
-            None => self.direct.holder(TURNSTILE)?.is_none(),
+            None => !self.direct.is_taken(TURNSTILE)?,
         };
         if may_try && self.direct.try_lock(Mode::Exclusive, 0, length())? {
             state.wanted = false;
@@ -85,7 +85,7 @@ impl WriteLock {
 
     /// The pid of the process that has the lock.
     pub fn holder(&self) -> Option<u64> {
-        self.direct.holder(0).ok().flatten()
+        self.direct.length_taken()
     }
 }
 

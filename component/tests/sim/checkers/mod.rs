@@ -68,6 +68,7 @@ pub struct Journal {
 /// What a session's events add up to.
 #[derive(Default)]
 struct History {
+    head: u64,
     fence: u64,
     owned: bool,
     in_turn: bool,
@@ -84,6 +85,8 @@ pub fn after_commit(world: &mut World) {
     let last = page.events.last().map(|event| event.session.clone());
     for event in page.events {
         let history = world.journal.histories.entry(event.session.clone()).or_default();
+        assert!(history.head == 0 || event.seq == history.head + 1, "out of sequence: {event:?}");
+        history.head = event.seq;
         one_owner::follow(history, &event);
         fence::follow(history, &event);
         killed::follow(history, &event);

@@ -1,14 +1,16 @@
-//! Passes standard input to the MCP library, and keeps two things that the library does not: when the client left,
+//! Passes standard input to the MCP library within a bound, and keeps what the library does not: when the client left,
 //! and a request's arguments as they were written, since parsing them hides a field that is given twice.
 
-use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
+use crate::output::Output;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json, value::RawValue};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::watch;
 
-/// A longer message goes on in pieces, and is then refused for its size.
+/// A longer message is refused, and the library, which would hold it whole, never sees it.
 const LINE_BYTES: u64 = 8 << 20;
 /// The arguments of calls that the library never makes are dropped, oldest first.
 const KEPT: usize = 64;
@@ -32,15 +34,47 @@ struct Params<'a> {
     arguments: &'a RawValue,
 }
 
+/// Keeps a message's id as soon as it is read, so that a message that is cut off later can still be answered.
+struct FindId<'a>(&'a mut Value);
+
+impl<'de> Visitor<'de> for FindId<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(name) = fields.next_key::<String>()? {
+            if name == "id" { *self.0 = fields.next_value()? } else { _ = fields.next_value::<IgnoredAny>()? }
+        }
+        Ok(())
+    }
+}
+
+fn refuse(start: &[u8]) {
+    let (mut id, cause) = (Value::Null, tenure::Error::too_large("message", LINE_BYTES));
+    let _ = serde_json::Deserializer::from_slice(start).deserialize_map(FindId(&mut id));
+    let error = json!({ "code": -32600, "message": cause.message, "data": cause });
+    let _ = Output { json: true }.value(&json!({ "jsonrpc": "2.0", "id": id, "error": error }));
+}
+
 impl Relay {
     pub fn start(&self) -> DuplexStream {
         let (relay, (mut to_library, input)) = (self.clone(), tokio::io::duplex(64 << 10));
         tokio::spawn(async move {
-            let (mut stdin, mut line) = (BufReader::new(tokio::io::stdin()), Vec::new());
+            let (mut stdin, mut line, mut skipping) = (BufReader::new(tokio::io::stdin()), Vec::new(), false);
             while matches!((&mut stdin).take(LINE_BYTES).read_until(b'\n', &mut line).await, Ok(1..)) {
-                relay.keep(&line);
-                if to_library.write_all(&line).await.is_err() {
-                    break;
+                let is_cut = line.len() as u64 == LINE_BYTES && !line.ends_with(b"\n");
+                match std::mem::replace(&mut skipping, is_cut) {
+                    true => {}
+                    false if is_cut => refuse(&line),
+                    false => {
+                        relay.keep(&line);
+                        if to_library.write_all(&line).await.is_err() {
+                            break;
+                        }
+                    }
                 }
                 line.clear();
             }

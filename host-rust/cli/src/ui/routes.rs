@@ -70,6 +70,7 @@ pub async fn answer(tenure: &Tenure, route: &str, request: Request<Incoming>) ->
 }
 
 async fn act(session: &Session, action: &str, body: &[u8]) -> Result<Response> {
+    parse::<serde::de::IgnoredAny>(body)?;
     Ok(match action {
         "send" => {
             let Send { text, key, interrupt } = parse(body)?;

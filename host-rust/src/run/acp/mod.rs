@@ -48,8 +48,7 @@ impl Runtime for Acp {
         let process = launch.supervise().await?;
         process.start(&launch.agent().command).await?;
         let mut wire = Wire::new(process).ok_or_else(|| failed("it has no pipes"))?;
-        // A little ahead of the component's own deadline, so that the report has what the agent complained of.
-        let patience = launch.host.setting_ms("start_timeout_ms").mul_f64(0.8).saturating_sub(started.elapsed());
+        let patience = launch.host.period(|periods| periods.ready_ms).saturating_sub(started.elapsed());
         let Ok(opened) = tokio::time::timeout(patience, open::open(&mut wire, launch)).await else {
             return Err(failed(wire.explain("it was not ready in time".into()).await));
         };

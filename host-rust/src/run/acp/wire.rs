@@ -14,7 +14,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::AsyncWriteExt;
-use tokio::net::unix::pipe;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
@@ -41,7 +40,7 @@ pub enum Heard {
 
 pub struct Wire {
     pub process: Process,
-    input: Option<pipe::Sender>,
+    input: Option<crate::ProcessInput>,
     unsent: VecDeque<u8>,
     output: Reader,
     unread: Vec<u8>,

@@ -5,7 +5,6 @@ use crate::{Launch, Result, os};
 use async_trait::async_trait;
 use serde_json::Value;
 use std::path::PathBuf;
-use tokio::net::unix::pipe;
 
 /// A longer record is dropped.
 pub const RECORD_BYTES: usize = 64 << 20;
@@ -50,10 +49,10 @@ pub trait Evidence: Send + Sync {
     }
 }
 
-/// JSON objects that the program's hooks write to a FIFO, as Claude Code and Gemini CLI give them to a hook.
+/// JSON objects that the program's hooks write to a file, as Claude Code and Gemini CLI give them to a hook.
 pub struct Hooks {
     pub path: PathBuf,
-    pipe: pipe::Receiver,
+    mailbox: os::Mailbox,
     unread: Vec<u8>,
 }
 
@@ -61,8 +60,8 @@ impl Hooks {
     pub fn listen(launch: &Launch) -> Result<Self> {
         let folder = launch.host.lives.runs_folder();
         let path = folder.join(format!("{}.hooks", launch.spawn.run));
-        let pipe = os::create_private_folder(folder).and_then(|()| os::listen_on_fifo(&path)).map_err(failed)?;
-        Ok(Self { path, pipe, unread: Vec::new() })
+        let mailbox = os::create_private_folder(folder).and_then(|()| os::Mailbox::create(&path)).map_err(failed)?;
+        Ok(Self { path, mailbox, unread: Vec::new() })
     }
 }
 
@@ -76,7 +75,7 @@ impl Drop for Hooks {
 impl Evidence for Hooks {
     fn gather(&mut self, signs: &mut Vec<Sign>) {
         let known = self.unread.len();
-        while self.unread.len() < RECORD_BYTES && matches!(self.pipe.try_read_buf(&mut self.unread), Ok(1..)) {}
+        while self.unread.len() < RECORD_BYTES && self.mailbox.take(&mut self.unread) {}
         if self.unread.len() == known {
             return;
         }
@@ -100,7 +99,7 @@ impl Evidence for Hooks {
     }
 
     async fn arrived(&mut self) {
-        let _ = self.pipe.readable().await;
+        self.mailbox.arrived().await;
     }
 }
 

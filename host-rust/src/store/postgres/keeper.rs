@@ -135,7 +135,7 @@ impl Cluster {
                 (state.wanted && !state.revoked, rung, state.closing.filter(|_| state.rung.is_empty()))
             };
             if wanted && closing.is_none() && Instant::now() >= renew_at {
-                renew_at = Instant::now() + self.periods().lease / 6;
+                renew_at = Instant::now() + self.period(|periods| periods.renew_ms).max(Duration::from_millis(100));
                 self.renew(client).await?;
             }
             if !rung.is_empty() {
@@ -167,6 +167,7 @@ impl Cluster {
     /// A lease is taken only until that is known to have worked, so one that was revoked is never taken again.
     async fn renew(&self, client: &Client) -> Result<()> {
         let (asked_ms, period_ms) = (os::uptime_ms(), self.periods().lease.as_millis() as u64);
+        let usable_ms = self.period(|periods| periods.usable_ms).as_millis() as u64;
         let statement = if lock(&self.lease.state).until_ms.is_none() { TAKE } else { RENEW };
         let (host, period) = (self.lease.host(), period_ms as f64);
         let renewed =
@@ -177,7 +178,7 @@ impl Cluster {
             .await?;
         self.lease.update(|state| match renewed {
             0 => state.revoked = true,
-            _ => (state.until_ms, state.failure) = (Some(asked_ms + period_ms * 2 / 3), None),
+            _ => (state.until_ms, state.failure) = (Some(asked_ms + usable_ms), None),
         });
         Ok(())
     }

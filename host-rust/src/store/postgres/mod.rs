@@ -119,9 +119,9 @@ impl Cluster {
         self.lease.holder.get().map(|(_, deadline)| deadline)
     }
 
-    /// How long a tree has between SIGTERM and SIGKILL when the lease is running out.
-    pub fn last_grace(&self) -> Duration {
-        self.periods().lease / 6
+    /// Zero once the host is gone, when its lease is of no use.
+    fn period(&self, pick: fn(&crate::contract::Periods) -> u64) -> Duration {
+        self.host.get().and_then(Weak::upgrade).map_or(Duration::ZERO, |host| host.period(pick))
     }
 
     /// Only inside a transaction.

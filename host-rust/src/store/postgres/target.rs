@@ -167,6 +167,7 @@ fn fill_in(config: &mut Config) -> Result<()> {
 fn host_name(config: &Config) -> String {
     match config.get_hosts().first() {
         Some(Host::Tcp(name)) => name.clone(),
+        #[cfg(unix)]
         Some(Host::Unix(folder)) => folder.display().to_string(),
         None => config.get_hostaddrs().first().map(ToString::to_string).unwrap_or_default(),
     }

@@ -1,6 +1,7 @@
 //! Byte-range locks that belong to an open file, not to a process. Two in one process exclude each other, and closing
 //! some other descriptor of the file drops neither.
 
+use crate::os::Mode;
 use std::fs::File;
 use std::io;
 use std::ops::Deref;
@@ -9,11 +10,12 @@ use std::path::Path;
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-#[derive(Clone, Copy)]
-pub enum Mode {
-    Shared,
-    Exclusive,
-}
+/// SQLite's own locks are the other kind.
+pub const LOCKS_BELONG_TO_PROCESS: bool = true;
+
+const READ: i16 = libc::F_RDLCK as _;
+const WRITE: i16 = libc::F_WRLCK as _;
+const UNLOCKED: i16 = libc::F_UNLCK as _;
 
 pub struct LockFile(Unforked<File>);
 
@@ -39,24 +41,29 @@ impl LockFile {
     }
 
     pub fn unlock(&self, start: u64, length: u64) {
-        let _ = self.control(libc::F_OFD_SETLK, libc::F_UNLCK, start, length);
+        let _ = self.control(libc::F_OFD_SETLK, UNLOCKED, start, length);
     }
 
-    /// The length of another's exclusive lock on a byte. It takes no lock, so one probe is never seen by another.
-    pub fn holder(&self, byte: u64) -> io::Result<Option<u64>> {
-        let found = self.control(libc::F_OFD_GETLK, libc::F_RDLCK, byte, 1)?;
-        Ok((i32::from(found.l_type) != libc::F_UNLCK).then_some(found.l_len as u64))
+    /// Whether another has an exclusive lock on a byte. One probe is never seen by another.
+    pub fn is_taken(&self, byte: u64) -> io::Result<bool> {
+        Ok(self.control(libc::F_OFD_GETLK, READ, byte, 1)?.l_type != UNLOCKED)
+    }
+
+    /// The length of another's exclusive lock that starts at the first byte.
+    pub fn length_taken(&self) -> Option<u64> {
+        let found = self.control(libc::F_OFD_GETLK, READ, 0, 1).ok()?;
+        (found.l_type != UNLOCKED).then_some(found.l_len as u64)
     }
 
     /// A process that has one of SQLite's kind of lock in a range.
     pub fn process_holding(&self, start: u64, length: u64) -> Option<u32> {
-        let found = self.control(libc::F_OFD_GETLK, libc::F_WRLCK, start, length).ok()?;
+        let found = self.control(libc::F_OFD_GETLK, WRITE, start, length).ok()?;
         u32::try_from(found.l_pid).ok().filter(|pid| *pid > 0)
     }
 
-    fn control(&self, command: i32, kind: i32, start: u64, length: u64) -> io::Result<libc::flock> {
+    fn control(&self, command: i32, kind: i16, start: u64, length: u64) -> io::Result<libc::flock> {
         let mut range =
-            libc::flock { l_type: kind as i16, l_whence: 0, l_start: start as i64, l_len: length as i64, l_pid: 0 };
+            libc::flock { l_type: kind, l_whence: 0, l_start: start as i64, l_len: length as i64, l_pid: 0 };
         // SAFETY: the descriptor is open, and `range` outlives the call.
         while unsafe { libc::fcntl(self.0.as_raw_fd(), command, &raw mut range) } < 0 {
             let error = io::Error::last_os_error();
@@ -75,10 +82,10 @@ impl Drop for LockFile {
     }
 }
 
-fn kind(mode: Mode) -> i32 {
+fn kind(mode: Mode) -> i16 {
     match mode {
-        Mode::Shared => libc::F_RDLCK,
-        Mode::Exclusive => libc::F_WRLCK,
+        Mode::Shared => READ,
+        Mode::Exclusive => WRITE,
     }
 }
 
@@ -120,13 +127,15 @@ impl<T: AsRawFd> Drop for Unforked<T> {
 
 /// Points each at `/dev/null`, so that its number stays taken for whatever still owns it in the child.
 extern "C" fn give_up_descriptors() {
-    // SAFETY: `open`, `dup3` and `close` may be called after a fork, and no other thread exists in the child.
+    // SAFETY: these functions may be called after a fork, and no other thread exists in the child.
     unsafe {
         let null = libc::open(c"/dev/null".as_ptr(), libc::O_RDWR | libc::O_CLOEXEC);
         for (index, word) in UNFORKED.iter().enumerate() {
             let mut bits = word.load(Ordering::Relaxed);
             while bits != 0 {
-                libc::dup3(null, (index * 64) as i32 + bits.trailing_zeros() as i32, libc::O_CLOEXEC);
+                let fd = (index * 64) as i32 + bits.trailing_zeros() as i32;
+                libc::dup2(null, fd);
+                libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
                 bits &= bits - 1;
             }
         }

@@ -1,6 +1,6 @@
 //! The host's end of a pseudo-terminal.
 
-use super::Streams;
+use super::supervisor::Streams;
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{Winsize, tcsetwinsize};
@@ -9,11 +9,18 @@ use std::os::fd::OwnedFd;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 
+/// Only Linux can say so in the same call.
+const UNINHERITED: OpenptFlags = cfg_select! {
+    target_os = "linux" => OpenptFlags::CLOEXEC,
+    _ => OpenptFlags::empty(),
+};
+
 pub struct PseudoTerminal(AsyncFd<OwnedFd>);
 
 impl PseudoTerminal {
     pub fn open() -> io::Result<(Self, Streams)> {
-        let own = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
+        let own = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | UNINHERITED)?;
+        rustix::io::fcntl_setfd(&own, rustix::io::FdFlags::CLOEXEC)?;
         pty::grantpt(&own).and_then(|()| pty::unlockpt(&own))?;
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let theirs = rustix::fs::open(pty::ptsname(&own, Vec::new())?, flags, Mode::empty())?;

@@ -1,10 +1,10 @@
-//! The component's machine code, which runs in place from the executable's own text. Copying it at start would cost
-//! more than all the rest of opening a store.
+//! The component's machine code, run in place from the executable's own text. Copying it at start would cost more than
+//! all the rest of opening a store.
 
 use std::ptr::NonNull;
 use std::sync::Arc;
 use wasmtime::component::Component;
-use wasmtime::{CustomCodeMemory, Engine};
+use wasmtime::{Config, CustomCodeMemory, Engine};
 
 /// Aligned to the largest page size, as the code inside it expects.
 #[repr(C, align(65536))]
@@ -35,8 +35,8 @@ impl CustomCodeMemory for AlreadyExecutable {
     }
 }
 
-pub fn load() -> wasmtime::Result<Component> {
-    let engine = Engine::new(super::wasm_config::config().with_custom_code_memory(Some(Arc::new(AlreadyExecutable))))?;
+pub fn load(mut config: Config) -> wasmtime::Result<Component> {
+    let engine = Engine::new(config.with_custom_code_memory(Some(Arc::new(AlreadyExecutable))))?;
     // SAFETY: the build script compiled these bytes with this version of wasmtime, and they never change or go away.
     unsafe { Component::deserialize_raw(&engine, NonNull::from(&CODE.0[..])) }
 }

@@ -1,7 +1,6 @@
 //! A time that a host moves on, and that its supervisors read without its help.
 
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::time::{ClockId, clock_gettime};
+use super::native;
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, RawFd};
@@ -9,7 +8,7 @@ use std::os::unix::fs::FileExt;
 
 /// Milliseconds on a clock that nobody sets, and that goes on through a suspend.
 pub fn uptime_ms() -> u64 {
-    let now = clock_gettime(ClockId::Boottime);
+    let now = rustix::time::clock_gettime(native::UPTIME);
     now.tv_sec as u64 * 1000 + now.tv_nsec as u64 / 1_000_000
 }
 
@@ -17,7 +16,7 @@ pub struct Deadline(File);
 
 impl Deadline {
     pub fn new() -> io::Result<Self> {
-        Ok(Self(memfd_create("deadline", MemfdFlags::CLOEXEC)?.into()))
+        native::nameless_file().map(Self)
     }
 
     pub fn set(&self, uptime_ms: u64) {

@@ -1,0 +1,18 @@
+//! What Linux and macOS share. `native` is the rest.
+
+pub mod deadline;
+pub mod files;
+pub mod fork;
+pub mod lock;
+pub mod mailbox;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod native;
+pub mod supervisor;
+pub mod terminal;
+
+pub use native::Sleepers;
+
+pub mod process {
+    pub use super::native::{boot_id, end_marked, open_files, thaw_marked};
+}

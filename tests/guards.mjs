@@ -1,0 +1,60 @@
+// Shows that the checks can fail: it disables one guard at a time in a copy of the sources, and prints which test
+// catches that. It exits 1 if none does.
+//
+//   node tests/guards.mjs [WORD]     only the guards that have WORD in their names
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const target = resolve(root, process.env.CARGO_TARGET_DIR || "target");
+const copy = join(target, "guards");
+// Unoptimised, because a test fails long before optimising would pay.
+const SIMULATOR = ["--config=profile.dev.package.tenure-component.opt-level=0", "-p=tenure-component", "--test=sim"];
+const simulator = [...SIMULATOR, "--", "every_promise", "records::a_late", "records::a_binding", "records::a_rival"];
+const processes = ["--workspace", "--test=cases", "--", "processes::"];
+
+const GUARDS = [
+  ["The fence check", "ownership/fence.rs", "session.fence == fence && session.owned_by", "session.owned_by"],
+  ["The fence moves on release", "ownership/fence.rs", /session.fence \+= 1;(?=\s+session.tenure = Tenure::Free)/, ""],
+  ["The receipt", "receipt.rs", "find(tx, record, &digest)?", "find(tx, record, &digest)?.filter(|_| false)"],
+  ["A key's content must match", "receipt.rs", "stored.digest != digest", "false"],
+  ["A spawn claim expires", "duties/adopt.rs", "|until_ms| until_ms <= tx.now) &&", "|_| false) &&"],
+  ["Input in doubt is not resent", "ownership/fence.rs", "run::turn::end(", "run::turn::undo(tx, session)?; run::turn::end("],
+  ["Killed stays killed", "session/end.rs", "if session.is_killed() { Err(", "if false { Err("],
+  ["The next run waits for the last tree", "run/mod.rs", "(Liveness::Dead, _) => clear", "(Liveness::Dead | Liveness::Alive, _) => clear"],
+  ["An unknown tree is not taken for dead", "run/mod.rs", "(Liveness::Dead, _) => clear", "(Liveness::Dead | Liveness::Unknown, _) => clear"],
+  ["A live owner is not replaced", "ownership/mod.rs", "tx.liveness(&owned.party.host) == Liveness::Dead", "owned.party.host != tx.me()"],
+  ["A late report changes nothing", "run/report.rs", "session.run.as_ref().map(|run| &run.token) == report.run.as_ref()", "session.run.is_some() == report.run.is_some()"],
+  ["A binding is named from both sides", "delegation/binding.rs", "child.parent() == parent && child.key == key", "child.key == key"],
+  ["The supervisor's final kill", "../../host-rust/supervisor/src/main.rs", "sys::descendants().iter().for_each(sys::kill);", "return;", processes],
+];
+
+function catcher(tests) {
+  const env = { ...process.env, CARGO_TARGET_DIR: target, TENURE_COMPONENT: "", RUST_BACKTRACE: "0" };
+  const cargo = (...words) => spawnSync("cargo", words, { cwd: copy, env, encoding: "utf8", maxBuffer: 1 << 30 });
+  if (tests === processes) cargo("build", "--workspace", "--bins", "--tests");
+  const { stdout, stderr } = cargo("test", ...tests);
+  assert.match(stdout, /^test result/m, stderr);
+  const failure = stdout.match(/^---- (\S+) stdout ----[^]*?panicked at (?:\S*\/(?:sim|cases)\/)?(\S+?):\d+/m);
+  return failure && `\`${failure[1]}\`, in \`${failure[2]}\``;
+}
+
+rmSync(copy, { recursive: true, force: true });
+for (const file of execFileSync("git", ["ls-files", "-co", "--exclude-standard"], { cwd: root, encoding: "utf8" }).split("\n")) {
+  if (file && existsSync(join(root, file))) cpSync(join(root, file), join(copy, file));
+}
+console.log("| Guard that is disabled | What catches it |\n|---|---|");
+for (const [name, file, guard, without, tests = simulator] of GUARDS) {
+  if (!name.includes(process.argv[2] ?? "")) continue;
+  const path = join(copy, "component/src", file);
+  const source = readFileSync(path, "utf8");
+  assert.notEqual(source.replace(guard, without), source, `${file} no longer has this guard: ${name}`);
+  writeFileSync(path, source.replace(guard, without));
+  const caught = catcher(tests);
+  writeFileSync(path, source);
+  console.log(`| ${name} | ${caught ?? "NOTHING"} |`);
+  if (!caught) process.exitCode = 1;
+}
