@@ -4,4 +4,6 @@
 
 include!("simulator.rs");
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = fuzz::exports(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    fuzz::exports(bytes);
+});

@@ -18,6 +18,7 @@ mod fold;
 #[cfg(target_os = "wasi")]
 mod guest;
 mod inbox;
+mod json;
 mod ledger;
 mod ownership;
 mod permission;

@@ -3,6 +3,7 @@
 use crate::agent::{ACP, PTY};
 use crate::contract::{Agent, Input, Issue, Part};
 use crate::error::{Code, Result};
+use crate::json::{Readable, nesting};
 use crate::settings::{MAX_MS, Settings};
 use unicode_normalization::char::is_combining_mark;
 
@@ -118,7 +119,7 @@ impl Check {
         if depth > limit {
             return self.issue(field, format!("nests {depth} levels deep; the limit is {limit}"));
         }
-        match serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        match serde_json::from_str::<Readable>(text) {
             Ok(_) => self,
             Err(error) => self.issue(field, format!("is not JSON: {error}")),
         }
@@ -192,25 +193,6 @@ impl Check {
         }
         self.size(field, crate::store::codec::encode(agent).len(), RECIPE_BYTES)
     }
-}
-
-/// How deep arrays and objects nest, found without recursion.
-pub fn nesting(json: &str) -> u64 {
-    let (mut depth, mut deepest, mut quoted, mut escaped) = (0u64, 0, false, false);
-    for byte in json.bytes() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' if quoted => escaped = true,
-            b'"' => quoted = !quoted,
-            b'[' | b'{' if !quoted => {
-                depth += 1;
-                deepest = deepest.max(depth);
-            }
-            b']' | b'}' if !quoted => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    deepest
 }
 
 /// Bounds free text from a host or an agent before it enters a record.

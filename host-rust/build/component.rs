@@ -8,7 +8,6 @@ use std::{env, fs};
 const COMPONENT: Prebuilt = Prebuilt {
     package: "tenure-component",
     target: "wasm32-wasip2",
-    profile: "component",
     sources: &["wit", "component/src", "component/Cargo.toml"],
     folder: "component/prebuilt",
     files: &["tenure.wasm"],

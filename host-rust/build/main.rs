@@ -18,6 +18,12 @@ fn main() -> Result<()> {
 
     fs::write(out.join("contract.rs"), types::generate(&root.join("wit"), true)?)?;
 
+    // A lint runs nothing, so it is spared the minute that the rest takes.
+    println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
+    if env::var_os("CLIPPY_ARGS").is_some() {
+        println!("cargo::rerun-if-changed={}", root.join("wit").display());
+        return Ok(["component.cwasm", "supervisor"].iter().try_for_each(|name| fs::write(out.join(name), ""))?);
+    }
     let code = compile(&component::wasm(root, &out)?, &target).map_err(|error| anyhow!("{error:#}"))?;
     fs::write(out.join("component.cwasm"), code)?;
 

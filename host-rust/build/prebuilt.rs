@@ -9,10 +9,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, process::Command};
 
+const PROFILE: &str = "component";
+
 pub struct Prebuilt {
     pub package: &'static str,
     pub target: &'static str,
-    pub profile: &'static str,
     pub sources: &'static [&'static str],
     /// Where the files are kept, beside their digest.
     pub folder: &'static str,
@@ -56,14 +57,14 @@ impl Prebuilt {
         flags.push(remap(&folder, "build"));
         let status = Command::new(env::var("CARGO")?)
             .current_dir(root)
-            .args(["build", "--locked", "--package", self.package, "--profile", self.profile, "--target", self.target])
+            .args(["build", "--locked", "--package", self.package, "--profile", PROFILE, "--target", self.target])
             .arg("--target-dir")
             .arg(&folder)
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()?;
         ensure!(status.success(), "{} did not build; it needs: rustup target add {}", self.package, self.target);
-        Ok(folder.join(self.target).join(self.profile).join(self.package.replace('-', "_")).with_extension("wasm"))
+        Ok(folder.join(self.target).join(PROFILE).join(self.package.replace('-', "_")).with_extension("wasm"))
     }
 }
 
@@ -89,7 +90,7 @@ fn digest_sources(root: &Path, recipe: &Prebuilt) -> Result<String> {
     }
     let manifest: toml::Table = read_text(&root.join("Cargo.toml"))?.parse()?;
     // Sorted, because an app's other dependencies decide whether a table keeps its order.
-    let profile = manifest["profile"][recipe.profile].as_table().context("Cargo.toml lacks the profile")?;
+    let profile = manifest["profile"][PROFILE].as_table().context("Cargo.toml lacks the profile")?;
     digest.update(
         BTreeSet::from_iter(profile.iter().map(|(key, value)| format!("{key}={value:?};")))
             .into_iter()

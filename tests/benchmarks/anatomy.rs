@@ -1,4 +1,5 @@
 //! Where the time of a fenced commit goes, and what running the rules as wasm adds to it.
+#![allow(clippy::result_large_err, reason = "the contract's error is a record")]
 
 use crate::calls::{Bare, PAYLOAD, timed};
 use crate::{median, row, world};

@@ -16,18 +16,22 @@ pub async fn notice() {
     let (bare, tenure, mut owner) = (Bare::open(&world), world.host("bench").await, world.actor().await);
     owner.ask("own s").await;
     let (session, mut bares, mut delays) = (tenure.get("s").await.unwrap(), Vec::new(), Vec::new());
+    let mut rested = Vec::new();
     for _ in 0..SENDS {
         owner.tell("time-next").await;
         tokio::time::sleep(SETTLE).await;
         let started = monotonic();
         session.send("work").await.unwrap();
         delays.push(Duration::from_nanos(owner.line().await.parse().unwrap()) - started);
+        tokio::time::sleep(SETTLE).await;
+        rested.push(bare.commit());
         bares.extend((0..3).map(|_| bare.commit()));
     }
     delays.sort_unstable();
     let bare = (BARE, median(bares));
     ratio_row("`send` to an owner in another process, median", delays[SENDS / 2], bare, 5.0);
     ratio_row("The same, 99th percentile", delays[SENDS * 99 / 100], bare, 25.0);
+    row("A bare commit after the same pause", &format!("{:.1?}", median(rested)), "", "", None);
 }
 
 pub async fn writers() {

@@ -10,7 +10,6 @@ use std::path::Path;
 const VIEW: Prebuilt = Prebuilt {
     package: "tenure-view",
     target: "wasm32-unknown-unknown",
-    profile: "view",
     sources: &[
         "wit",
         "component/src",

@@ -2,9 +2,10 @@
 
 use crate::contract::{DelegateRequest, Focus, FocusKind, Setting, Task};
 use crate::error::{Code, Result};
+use crate::json::nesting;
 use crate::settings::Settings;
 use crate::store::Tx;
-use crate::validate::{Check, nesting, quote};
+use crate::validate::{Check, quote};
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 

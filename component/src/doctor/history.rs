@@ -5,13 +5,8 @@ use crate::error::Result;
 use crate::ledger::{self, feed};
 use crate::session::Session;
 use crate::store::{Row, codec, keys};
-use serde::Deserialize;
 
-#[derive(Deserialize)]
-struct Placed {
-    position: u64,
-    fence: u64,
-}
+type Placed = ledger::Stored<serde::de::IgnoredAny>;
 
 pub fn event(exam: &mut Exam, session: &Session, row: &Row) -> Result<()> {
     let (id, event) = (&session.id, ledger::decode(&session.id, row)?);
@@ -35,7 +30,7 @@ pub fn event(exam: &mut Exam, session: &Session, row: &Row) -> Result<()> {
         exam.report("damaged_record", message, RESTORE);
     }
     let (key, pointer) = (keys::at(keys::FEED, event.position), (id.clone(), event.seq));
-    match exam.tx.get::<(String, u64)>(&key) {
+    match exam.tx.get::<feed::Pointer>(&key) {
         Ok(Some(listed)) if listed == pointer => {}
         Ok(Some((other, seq))) if ledger::event(exam.tx, &other, seq).is_ok_and(|it| it.position == event.position) => {
             exam.report("damaged_record", format!("the record {} has another event's position", row.key), RESTORE);

@@ -7,15 +7,6 @@ use crate::session::{self, index};
 use crate::store::Row;
 use serde_json::Value;
 
-pub fn is_entry(key: &str) -> bool {
-    match key.splitn(4, '/').collect::<Vec<_>>()[..] {
-        ["h", _, kind, _] => ["s", "due", "wait", "run"].contains(&kind),
-        ["s", _, kind, _] => ["busy", "asking"].contains(&kind),
-        [kind, _, ..] => index::OF_PROJECT.contains(&kind),
-        _ => false,
-    }
-}
-
 pub fn entry(exam: &mut Exam, row: &Row) -> Result<()> {
     let (id, minted) = match row.key.split('/').next() {
         Some("name") => (row.decode::<String>().unwrap_or_default(), false),

@@ -14,12 +14,16 @@ use crate::store::{Row, Tx, codec, keys};
 use serde::de::IgnoredAny;
 
 const RECORDS_PER_STEP: u32 = 512;
+/// A small record can imply a large one, which is read too.
+const BYTES_PER_STEP: usize = 16 << 20;
 const RESTORE: &str = "restore a backup into a new store with `tenure restore`";
 
 struct Exam<'a, 'p> {
     tx: &'a mut Tx<'p>,
     repairs: bool,
     findings: Vec<Finding>,
+    /// How many of the project's bindings have been seen.
+    bindings: u64,
     /// The session that the record in hand belongs to.
     subject: Option<String>,
     /// Records come in order of their sessions, so the last one read is usually the next one wanted.
@@ -29,23 +33,30 @@ struct Exam<'a, 'p> {
 pub fn examine(tx: &mut Tx, after: Option<String>, repair: bool) -> Result<Examined> {
     let projects = if tx.context.shared { vec![tx.context.project.clone()] } else { tx.projects()? };
     let unknown = |_| Code::InvalidRequest.at("after", "is not from an earlier step");
-    let (project, key): (String, Option<String>) = match (after, projects.first()) {
+    let (project, mut key, bindings): (String, Option<String>, u64) = match (after, projects.first()) {
         (Some(after), _) => serde_json::from_str(&after).map_err(unknown)?,
-        (None, Some(first)) => (first.clone(), None),
+        (None, Some(first)) => (first.clone(), None, 0),
         (None, None) => return Ok(Examined { findings: Vec::new(), next: None }),
     };
     tx.enter(project.clone())?;
-    let (rows, repairs) = (tx.scan_everything(key.as_deref(), RECORDS_PER_STEP), repair && !tx.is_sealed());
-    let next = match rows.last() {
-        Some(row) => Some((&project, Some(row.key.clone()))),
-        None => projects.iter().skip_while(|known| **known != project).nth(1).map(|next| (next, None)),
-    };
-    let mut exam = Exam { tx, repairs, findings: Vec::new(), subject: None, last: None };
+    let (rows, repairs) = (tx.scan_everything(key.take().as_deref(), RECORDS_PER_STEP), repair && !tx.is_sealed());
+    let mut exam =
+        Exam { tx, repairs, findings: Vec::new(), bindings: bindings.min(u32::MAX.into()), subject: None, last: None };
     for row in rows {
         // An earlier repair in this step may have changed it.
         let value = if repairs && !exam.findings.is_empty() { exam.tx.bytes(&row.key) } else { Some(row.value) };
         value.into_iter().for_each(|value| exam.record(&Row { key: row.key.clone(), value }));
+        key = Some(row.key);
+        if exam.tx.read_bytes > BYTES_PER_STEP {
+            break;
+        }
     }
+    let next = if key.is_some() {
+        Some((&project, key, exam.bindings))
+    } else {
+        sessions::count_bindings(&mut exam, bindings);
+        projects.iter().skip_while(|known| **known != project).nth(1).map(|next| (next, None, 0))
+    };
     let next = next.map(|next| String::from_utf8_lossy(&codec::encode(&next)).into_owned());
     Ok(Examined { findings: exam.findings, next })
 }
@@ -54,11 +65,11 @@ impl Exam<'_, '_> {
     fn record(&mut self, row: &Row) {
         self.subject = None;
         let checked = match row.key.splitn(4, '/').collect::<Vec<_>>()[..] {
-            _ if index::is_entry(&row.key) => index::entry(self, row),
+            _ if keys::is_index(&row.key) => index::entry(self, row),
             ["s", id, kind, ..] => sessions::record(self, id, kind, row),
             ["feed", _] => history::feed_entry(self, row),
             [keys::POSITION] => history::position(self, row),
-            [keys::STANDING] => row.decode::<crate::store::Standing>().and_then(|_| sessions::count_bindings(self)),
+            [keys::STANDING] => row.decode::<crate::store::Standing>().map(drop),
             _ => row.decode::<IgnoredAny>().map(drop),
         };
         if let Err(error) = checked {
@@ -73,9 +84,11 @@ impl Exam<'_, '_> {
         self.last.insert(known.unwrap_or_else(|| (id.into(), session::load(self.tx, id)))).1.clone()
     }
 
-    /// Nothing if it is damaged, which is reported once, or deleted, when it may be half collected.
+    /// Nothing if it is damaged, which is reported once, or deleted with no fork, when it may be half collected.
     fn whole_session(&mut self, id: &str) -> Option<Session> {
-        self.session(id).ok()?.filter(|session| session.tenure != Tenure::Deleted)
+        self.session(id)
+            .ok()?
+            .filter(|session| session.tenure != Tenure::Deleted || self.tx.first(&keys::forks(id)).is_some())
     }
 
     fn push(&mut self, code: &str, message: String, repair: &str, automatic: bool) {

@@ -11,6 +11,7 @@ use crate::{ownership, receipt};
 use serde::de::IgnoredAny;
 
 pub fn record(exam: &mut Exam, id: &str, kind: &str, row: &Row) -> Result<()> {
+    exam.bindings += u64::from(kind == "binding");
     match exam.session(id) {
         Ok(Some(session)) if kind == "f" => return own_record(exam, &session),
         Ok(None) if kind != "left" => exam.require_record(&keys::session(id)),
@@ -90,15 +91,18 @@ fn command(exam: &mut Exam, session: &Session, record: Record) -> Result<()> {
     if exam.findings.len() > found { count_inbox(exam, &session.id, &session.label()) } else { Ok(()) }
 }
 
-fn listed_command(exam: &mut Exam, session: &Session, kind: &str, row: &Row) -> Result<()> {
+fn is_listed_rightly(exam: &mut Exam, session: &Session, kind: &str, row: &Row) -> bool {
     let number = keys::parse_number(row.id()).unwrap_or(0);
     let id = if kind == "q" { inbox::queue::id_at(number) } else { number };
-    let listed = match exam.tx.get::<Record>(&keys::at(keys::commands(&session.id), id)) {
+    match exam.tx.get::<Record>(&keys::at(keys::commands(&session.id), id)) {
         Ok(Some(record)) => lists(session, &record).is_some_and(|(key, _)| key == row.key),
         // A command whose record is lost or damaged is reported by itself.
         _ => (1..=session.inbox.accepted).contains(&id),
-    };
-    if listed {
+    }
+}
+
+fn listed_command(exam: &mut Exam, session: &Session, kind: &str, row: &Row) -> Result<()> {
+    if is_listed_rightly(exam, session, kind, row) {
         return Ok(());
     }
     exam.stray_entry(&row.key);
@@ -107,7 +111,9 @@ fn listed_command(exam: &mut Exam, session: &Session, kind: &str, row: &Row) -> 
 
 fn count_inbox(exam: &mut Exam, id: &str, label: &str) -> Result<()> {
     let before: Session = exam.tx.expect(&keys::session(id))?;
-    let (queue, mut session) = (exam.tx.all(&keys::queue(id)), before.clone());
+    let (mut queue, mut session) = (exam.tx.all(&keys::queue(id)), before.clone());
+    // An entry that a later step will remove must not be counted meanwhile, or its input would run again.
+    queue.retain(|row| is_listed_rightly(exam, &before, "q", row));
     session.inbox.pending = queue.len() as u32;
     session.inbox.uncertain = exam.tx.all(&keys::uncertain(id)).len() as u32;
     session.inbox.first =
@@ -131,7 +137,11 @@ fn binding(exam: &mut Exam, parent: &Session, row: &Row) -> Result<()> {
     Ok(())
 }
 
-pub fn count_bindings(exam: &mut Exam) -> Result<()> {
+/// The steps saw `seen` bindings. Counting them at one moment reads every session, so it is done only if that differs.
+pub fn count_bindings(exam: &mut Exam, seen: u64) {
+    if binding::count(exam.tx).ok() == Some(seen) {
+        return;
+    }
     let (mut counted, mut after) = (0, None);
     while let rows @ [_, ..] = &exam.tx.scan(keys::SESSIONS, after.as_deref(), 256)[..] {
         counted += rows.iter().map(|row| exam.tx.all(&keys::bindings(row.id())).len() as u64).sum::<u64>();
@@ -141,5 +151,4 @@ pub fn count_bindings(exam: &mut Exam) -> Result<()> {
         let message = format!("the project has {counted} bindings, and counts another number");
         exam.mend("wrong_count", message, "count again", keys::BINDING_COUNT, Some(codec::encode(&counted)));
     }
-    Ok(())
 }

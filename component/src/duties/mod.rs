@@ -81,7 +81,7 @@ pub fn shut_down(tx: &mut Tx) -> Result<bool> {
             })
         });
     }
-    let done = tx.first(&keys::involved(&me)).is_none();
+    let done = !tick::heed_pokes(tx) && tx.first(&keys::involved(&me)).is_none();
     if done {
         hosts::forget(tx, &me);
     }

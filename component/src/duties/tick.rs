@@ -12,12 +12,7 @@ pub fn tick(tx: &mut Tx) -> Result<Option<u64>> {
     let (me, now) = (tx.me().to_owned(), tx.now);
     let mut deadlines = vec![hosts::reap(tx).then_some(now)];
 
-    let pokes = tx.scan(&keys::pokes(&me), None, PER_TICK);
-    for row in &pokes {
-        tx.delete(&row.key);
-        isolated(tx, &row.key, |tx| intent::request_all(tx, row.id()));
-    }
-    deadlines.push((pokes.len() == PER_TICK as usize).then_some(now));
+    deadlines.push(heed_pokes(tx).then_some(now));
 
     let mut timed = vec![keys::due(&me), keys::DUE.into()];
     timed.iter().for_each(|index| each_due(tx, index, session::touch));
@@ -31,6 +26,16 @@ pub fn tick(tx: &mut Tx) -> Result<Option<u64>> {
     }
     deadlines.extend(timed.iter().map(|index| tx.first(index).map(|row| keys::time_of(&row.key))));
     Ok(deadlines.into_iter().flatten().min())
+}
+
+/// Tells the host what others have done to its sessions. True if more is left to tell.
+pub fn heed_pokes(tx: &mut Tx) -> bool {
+    let pokes = tx.scan(&keys::pokes(tx.me()), None, PER_TICK);
+    for row in &pokes {
+        tx.delete(&row.key);
+        isolated(tx, &row.key, |tx| intent::request_all(tx, row.id()));
+    }
+    pokes.len() == PER_TICK as usize
 }
 
 fn each_due(tx: &mut Tx, index: &str, handle: fn(&mut Tx, &str) -> Result<()>) {

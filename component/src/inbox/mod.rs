@@ -52,7 +52,9 @@ pub fn load(tx: &mut Tx, session: &Session, id: u64) -> Result<Record> {
     if !(1..=session.inbox.accepted).contains(&id) {
         return Err(Code::InvalidRequest.at("input", format!("{} has no command {id}", session.label())));
     }
-    tx.expect(&keys::at(keys::commands(&session.id), id))
+    let record: Record = tx.expect(&keys::at(keys::commands(&session.id), id))?;
+    let misplaced = || Code::StoreCorrupt.error(format!("command {id} of {} names another", session.label()));
+    if record.id == id { Ok(record) } else { Err(misplaced()) }
 }
 
 pub fn store(tx: &mut Tx, session: &Session, record: &Record) {

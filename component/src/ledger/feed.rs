@@ -12,7 +12,7 @@ const PAGE_BYTES: usize = 1 << 20;
 const DELETIONS_KEPT: u64 = 1024;
 
 /// A session and a sequence number.
-type Pointer = (String, u64);
+pub type Pointer = (String, u64);
 /// A deletion whose session is collected: its session, sequence number, time and fence.
 type Tombstone = (String, u64, u64, u64);
 

@@ -10,7 +10,7 @@ pub mod recap;
 use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::session::Session;
-use crate::store::{Row, Tx, codec, keys};
+use crate::store::{Row, Tx, keys};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -19,10 +19,10 @@ const EVENTS: &str = "events";
 
 /// An event, less what its key says.
 #[derive(Serialize, Deserialize)]
-struct Stored<Body> {
-    position: u64,
+pub struct Stored<Body> {
+    pub position: u64,
     at_ms: u64,
-    fence: u64,
+    pub fence: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     turn: Option<u64>,
     body: Body,
@@ -96,7 +96,7 @@ fn later_kind(row: &Row) -> Option<Stored<EventBody>> {
     type Tagged = BTreeMap<String, Box<serde_json::value::RawValue>>;
     let Stored { position, at_ms, fence, turn, mut body } = row.decode::<Stored<Tagged>>().ok()?;
     let (kind, data) = body.pop_first()?;
-    let tag_error = serde_json::from_slice::<EventBody>(&codec::encode(&kind)).err()?;
+    let tag_error = serde_json::from_str::<EventBody>(&serde_json::to_string(&kind).ok()?).err()?;
     let body = EventBody::Other(OtherEvent { kind, data: data.get().into() });
     tag_error.to_string().starts_with("unknown variant").then_some(Stored { position, at_ms, fence, turn, body })
 }

@@ -5,6 +5,7 @@ use crate::contract::*;
 use crate::error::{Code, Result};
 use crate::session::{self, Session};
 use crate::store::{Tx, keys};
+use std::collections::BTreeSet;
 
 const PAGE: u32 = 256;
 
@@ -18,14 +19,20 @@ pub struct Segment {
 /// Newest first, back to the one that holds the event after `after`.
 pub fn segments(tx: &mut Tx, session: &Session, after: u64) -> Result<Vec<Segment>> {
     let (mut all, mut id, mut base, mut through) = (Vec::new(), session.id.clone(), session.base.clone(), session.head);
+    let mut visited = BTreeSet::new();
     loop {
         let from = base.as_ref().map_or(0, |base| base.through);
         if from < through {
             all.push(Segment { session: id, from, through });
         }
         let Some(next) = base.filter(|_| from > after) else { return Ok(all) };
-        let missing = || Code::StoreCorrupt.error(format!("the history of {} is missing", session.label()));
-        base = session::load(tx, &next.session)?.ok_or_else(missing)?.base;
+        let missing = || {
+            Code::StoreCorrupt.error(format!("the history of {} is missing, or leads back to itself", session.label()))
+        };
+        base = session::load(tx, &next.session)?
+            .filter(|source| visited.insert(source.id.clone()))
+            .ok_or_else(missing)?
+            .base;
         (id, through) = (next.session, through.min(from));
     }
 }

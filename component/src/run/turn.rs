@@ -13,6 +13,11 @@ pub fn begin(tx: &mut Tx, session: &mut Session, id: u64, typed: bool) -> Result
         return Err(Code::StoreCorrupt.error(format!("command {id} of {} is not an input", session.label())));
     };
     let mut record = inbox::load(tx, session, id)?;
+    if record.state != CommandState::Pending {
+        return Err(
+            Code::StoreCorrupt.error(format!("the queue of {} has input {id}, which has started", session.label()))
+        );
+    }
     inbox::queue::remove(tx, session, &record)?;
     if let Some(brief) = delegation::brief::undelivered(tx, session)? {
         parts.insert(0, Part::Text(brief));

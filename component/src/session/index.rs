@@ -5,23 +5,6 @@ use crate::contract::{Driver, Effect};
 use crate::store::codec::encode;
 use serde::{Deserialize, Serialize};
 
-/// The first segments of the indexes that belong to no host and no session.
-pub const OF_PROJECT: [&str; 13] = [
-    "active",
-    "all",
-    "asking",
-    "capability",
-    "clean",
-    "dormant",
-    "due",
-    "killed",
-    "name",
-    "offer",
-    "queued",
-    "trash",
-    "work",
-];
-
 /// An entry of `work` and `offer`.
 #[derive(Serialize, Deserialize)]
 pub struct Work {
@@ -52,6 +35,7 @@ struct Entries(Vec<(String, Vec<u8>)>);
 
 impl Entries {
     fn add(&mut self, key: String, value: &impl Serialize) {
+        debug_assert!(keys::is_index(&key), "{key}");
         self.0.push((key, encode(value)));
     }
 
@@ -81,6 +65,10 @@ fn entries(session: &Session) -> Entries {
     }
     for hold in &session.holds {
         all.mark(keys::involved(&hold.host) + id);
+    }
+    // Only its own host can say that a run with no tree is over, whoever owns the session by now.
+    if let Some(Run { host, tree: None, phase: Phase::Detached { .. }, .. }) = &session.run {
+        all.mark(keys::involved(host) + id);
     }
     if let Some(hash) = session.live_run().and_then(|run| run.capability.as_ref()) {
         all.add(keys::capability(hash), &delegation::caller::Capability { session: id.into(), minted_for: None });

@@ -34,6 +34,16 @@ pub fn end_of(prefix: &str) -> String {
     joined(&[prefix.trim_end_matches('/'), "0"])
 }
 
+/// Whether a key is one of those that follow from a session's record.
+pub fn is_index(key: &str) -> bool {
+    const OF_PROJECT: [&str; 9] = [SESSIONS, DUE, KILLED, TRASH, ACTIVE, QUEUED, DORMANT, OFFERS, ASKING];
+    match key.splitn(4, '/').collect::<Vec<_>>()[..] {
+        ["h", _, "s" | "due" | "wait" | "run", _] | ["s", _, "busy" | "asking", _] => true,
+        ["name" | "capability" | "work" | "clean", _, ..] => true,
+        _ => OF_PROJECT.iter().any(|prefix| key.starts_with(prefix)),
+    }
+}
+
 /// With room for what is usually added to it. Every call makes dozens of keys, and `format!` is slow at that.
 pub fn joined(parts: &[&str]) -> String {
     let mut key = String::with_capacity(96);
@@ -96,7 +106,7 @@ keys! {
 
     /// Everything that is kept for one host.
     of_host(host) = ["h/", host, "/"];
-    /// Sessions that name the host as owner, requester or holder.
+    /// Sessions that name the host as owner, requester or holder, or that wait for its word on a run.
     involved(host) = ["h/", host, "/s/"];
     due(host) = ["h/", host, "/due/"];
     /// Sessions that another host changed since this one looked.

@@ -44,6 +44,8 @@ pub struct Tx<'a> {
     pub follow_ups: VecDeque<FollowUp>,
     /// The sessions being edited, innermost last. One whose edit failed stays here until an `attempt` undoes it.
     pub editing: Vec<String>,
+    /// How much the call has read by key.
+    pub read_bytes: usize,
     scope: String,
     stamped: bool,
     writes: BTreeMap<String, Write>,
@@ -93,6 +95,7 @@ impl<'a> Tx<'a> {
             context,
             follow_ups: VecDeque::new(),
             editing: Vec::new(),
+            read_bytes: 0,
             writes: BTreeMap::new(),
             undo: None,
             foreign: BTreeMap::new(),
@@ -220,7 +223,9 @@ impl<'a> Tx<'a> {
     pub fn bytes(&mut self, key: &str) -> Option<Vec<u8>> {
         match self.writes.get(key) {
             Some(written) => written.clone(),
-            None => self.platform.get(&keys::joined(&[&self.scope, key])),
+            None => {
+                self.platform.get(&keys::joined(&[&self.scope, key])).inspect(|value| self.read_bytes += value.len())
+            }
         }
     }
 

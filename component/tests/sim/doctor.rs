@@ -101,3 +101,33 @@ fn a_record_that_is_damaged_or_lost_is_found_and_nothing_is_changed_on_its_accou
         );
     });
 }
+
+#[test]
+fn a_stray_queue_entry_is_never_counted_so_its_input_does_not_run_again() {
+    each_key(&["s/turn"], |mut world, key| {
+        let (whole, (_, id)) = (world.store.clone(), serde_json::from_slice::<(u64, u64)>(&world.store[&key]).unwrap());
+        let (order, session) = ((1 << 48) + id, key.split("turn/").next().unwrap());
+        let entry = serde_json::json!({ "id": id, "order": order, "is_input": true });
+        if world.store.insert(format!("{session}q/m{order:x}"), entry.to_string().into()).is_none() {
+            assert_eq!(
+                findings(&mut world, true).iter().map(|finding| &*finding.code).collect::<Vec<_>>(),
+                ["stray_index"]
+            );
+            assert!(world.store == whole);
+        }
+    });
+}
+
+#[test]
+fn damage_to_a_deleted_session_is_found_while_a_fork_needs_it() {
+    let mut world = stopped(0);
+    let (host, options) = (world.hosts.len() - 1, crate::client::options());
+    let id = world.call(host, |component| component.create(None, options)).unwrap().id;
+    world
+        .call(host, |component| component.fork(id.clone(), None, tenure_component::contract::ForkPoint::Head))
+        .unwrap();
+    world.call(host, |component| component.delete(id.clone())).unwrap();
+    assert_eq!(findings(&mut world, false), []);
+    world.store.iter_mut().filter(|(key, _)| key.ends_with(&format!("{id}/e/a1"))).for_each(|(_, value)| value.clear());
+    assert_eq!(findings(&mut world, false)[0].code, "damaged_record");
+}

@@ -100,7 +100,9 @@ impl World {
 
     fn keep_time(&mut self, host: usize) {
         if std::mem::take(&mut self.hosts[host].must_reconcile) {
-            self.perform_effects(host);
+            while !self.hosts[host].effects.is_empty() {
+                self.perform_effects(host);
+            }
             let sessions = self.hosts[host].seats.keys().cloned().collect();
             self.hosts[host].must_reconcile |= self.call(host, |component| component.reconcile(sessions)).is_err();
         }

@@ -44,7 +44,11 @@ fn simulate(seed: u64) -> World {
     let finished = (0..CALM_ROUNDS).any(|_| world.calm_round());
     assert!(finished, "the work never finished: {:#?}", world.unfinished());
     checkers::when_finished(&mut world);
-    assert!((0..8 * CALM_ROUNDS).any(|_| world.shut_down_round()), "the hosts never shut down");
+    assert!(
+        (0..8 * CALM_ROUNDS).any(|_| world.shut_down_round()),
+        "the hosts never shut down: {:#?}",
+        world.left_over()
+    );
     checkers::when_shut_down(&mut world);
     world
 }

@@ -239,3 +239,59 @@ fn giving_up_on_a_deleted_session_stores_no_half_of_its_recovery() {
     world.call(0, |component| component.abandon(id, "other".into())).unwrap();
     assert!(world.store == before);
 }
+
+#[test]
+fn json_that_a_strict_reader_would_refuse_is_not_stored() {
+    let (mut world, _) = quiet();
+    for (json, is_taken) in [
+        (r#"{"a":"\ud83d"}"#, false),
+        (r#"{"\udc00":1}"#, false),
+        ("[1e999]", false),
+        (r#"["\ud83d\ude00",null,1.5]"#, true),
+    ] {
+        assert_eq!(
+            world.call(0, |component| component.set_metadata("s".into(), None, json.into())).is_ok(),
+            is_taken,
+            "{json}"
+        );
+    }
+}
+
+#[test]
+fn a_run_is_not_forgotten_when_its_reservation_and_its_release_both_go_unreported() {
+    let (mut world, id) = quiet();
+    world.call(0, |component| component.send("s".into(), input("hi", false), None)).unwrap();
+    world
+        .call(0, |component| component.acquire(Claim { has_hooks: false, ..claim("s", "t".into(), Driver::Tenure) }))
+        .unwrap();
+    let departure = Departure { occasion: None, regardless: true, save_error: None, unsettled: None };
+    world.call(0, |component| component.depart(id, 1, departure)).unwrap();
+    world.hosts[0].effects.clear();
+
+    world.call(0, |component| component.reconcile(vec![])).unwrap();
+    assert!(world.hosts[0].effects.iter().any(|effect| matches!(effect, Effect::Stop(_))));
+}
+
+#[test]
+fn a_host_that_shuts_down_is_told_of_a_session_that_was_just_taken_from_it() {
+    let (mut world, _) = quiet();
+    world.start_host();
+    world.call(0, |component| component.acquire(claim("s", "t".into(), Driver::App))).unwrap();
+    world.call(1, |component| component.kill(vec!["s".into()])).unwrap();
+    assert!(world.call(0, |component| component.shut_down()).unwrap());
+    assert!(
+        world.hosts[0].effects.iter().any(|effect| matches!(effect, Effect::Notify(told) if told.driver.is_none()))
+    );
+}
+
+#[test]
+fn damage_that_would_send_a_call_round_in_circles_is_reported() {
+    let (mut world, id) = quiet();
+    let fork = world.call(0, |component| component.fork("s".into(), None, ForkPoint::Head)).unwrap().id;
+    world.call(0, |component| component.send("s".into(), input("hi", false), None)).unwrap();
+    world.damaged = true;
+    rewrite(&mut world, &format!("{fork}/f"), |session| session["base"]["session"] = json!(fork));
+    rewrite(&mut world, &format!("{id}/i/a1"), |command| command["id"] = json!(2));
+    assert_eq!(world.look(|component| component.read(fork, 0)).unwrap_err().code, "store_corrupt");
+    assert_eq!(world.look(|component| component.kill(vec![id])).unwrap_err().code, "store_corrupt");
+}

@@ -292,6 +292,21 @@ impl World {
             .collect()
     }
 
+    pub fn left_over(&self) -> Vec<String> {
+        let named = |key: &&String| key.contains("/h/") || key.contains("/clean/");
+        let keys: Vec<_> = self.store.keys().filter(named).collect();
+        let is_named =
+            |key: &str| keys.iter().any(|named| key.ends_with(&format!("{}/f", named.rsplit('/').next().unwrap())));
+        let records =
+            self.store.iter().filter(|(key, _)| is_named(key)).map(|(_, value)| String::from_utf8_lossy(value).into());
+        let hosts = self
+            .hosts
+            .iter()
+            .filter(|host| host.alive)
+            .map(|host| format!("{:?} {:?}", host.seats.keys(), host.runs.keys()));
+        keys.iter().map(|key| key.to_string()).chain(records).chain(hosts).collect()
+    }
+
     /// True once every host has left, and every tree is gone.
     pub fn shut_down_round(&mut self) -> bool {
         self.round();

@@ -63,9 +63,9 @@ impl Sent {
         let session = &self.session;
         let changes = self.changes.get_or_insert_with(|| session.host.bell.subscribe(session.id()));
         while self.page.is_empty() && self.resolved.is_none() {
-            if self.caught_up {
+            // Cleared first, so that a caller who keeps cancelling the wait still looks each time.
+            if std::mem::take(&mut self.caught_up) {
                 changes.changed().await;
-                self.caught_up = false;
             }
             let place = (session.id().into(), self.receipt.id, self.bookmark.clone());
             let followed = session.host.read(exports::FOLLOW, place).await?;

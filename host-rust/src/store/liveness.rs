@@ -106,6 +106,12 @@ impl Lives {
     }
 
     pub fn marker_is_gone(&self, run: &str) -> bool {
+        // A power cut can leave a marker that its supervisor's end would have removed.
+        if os::TREE_ENDS_WITH_SUPERVISOR
+            && byte_of(run).is_some_and(|byte| matches!(self.probe.is_taken(byte), Ok(false)))
+        {
+            return true;
+        }
         matches!(fs::exists(self.runs.join(run)), Ok(false))
     }
 

@@ -160,7 +160,7 @@ impl Run {
                 Ok(Event::Stop) | Err(_) => break,
             }
         }
-        self.end_tree();
+        self.end_tree(input);
     }
 
     fn tell_exit(&mut self, status: ExitStatus) {
@@ -170,7 +170,7 @@ impl Run {
         }
     }
 
-    fn end_tree(&mut self) {
+    fn end_tree(&mut self, mut input: Option<File>) {
         let descendants = sys::descendants();
         sys::ask_to_end(&descendants);
         let agent = self.agent;
@@ -180,6 +180,8 @@ impl Run {
         let mut patience = self.grace;
         while !self.empties_within(patience) {
             sys::descendants().iter().for_each(sys::kill);
+            // On macOS a process cannot finish exiting while its terminal is open and unread.
+            input.take();
             patience = KILL_INTERVAL;
         }
     }

@@ -17,6 +17,11 @@ pub fn none_is_left(world: &mut World) {
     for info in world.sessions() {
         assert!(info.owner.is_none(), "{info:?}");
         // What is left of a tree whose supervisor was killed cannot be known, and the session must say so.
-        assert!(info.run.as_ref().is_none_or(|run| world.trees[&run.id].supervisor == Liveness::Unknown), "{info:?}");
+        assert!(
+            info.run
+                .as_ref()
+                .is_none_or(|run| world.trees.get(&run.id).is_some_and(|tree| tree.supervisor == Liveness::Unknown)),
+            "{info:?}"
+        );
     }
 }

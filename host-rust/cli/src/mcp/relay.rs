@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream};
 use tokio::sync::watch;
 
-/// A longer message is refused, and the library, which would hold it whole, never sees it.
+/// A longer message is refused here, because the library would not answer it.
 const LINE_BYTES: u64 = 8 << 20;
 /// The arguments of calls that the library never makes are dropped, oldest first.
 const KEPT: usize = 64;

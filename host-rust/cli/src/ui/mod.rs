@@ -69,7 +69,12 @@ async fn answer(tenure: &Tenure, guard: &Guard, request: Request<Incoming>) -> R
         Ok(route) => {
             routes::answer(tenure, &route, request).await.unwrap_or_else(|error| refuse(&error, status_of(&error)))
         }
-        Err(error) => refuse(&error, StatusCode::FORBIDDEN),
+        Err(error) => {
+            // Otherwise a stranger could keep every connection that the page might have.
+            let mut refusal = refuse(&error, StatusCode::FORBIDDEN);
+            refusal.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+            refusal
+        }
     };
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -14,5 +14,7 @@ pub mod terminal;
 pub use native::Sleepers;
 
 pub mod process {
+    pub const TREE_ENDS_WITH_SUPERVISOR: bool = false;
+
     pub use super::native::{boot_id, end_marked, open_files, thaw_marked};
 }

@@ -1,5 +1,6 @@
 //! Byte-range locks, which belong to an open file. Two in one process exclude each other.
 
+use super::agreed::BEYOND;
 use super::checked;
 use crate::error::lock;
 use crate::os::Mode;
@@ -16,9 +17,6 @@ use windows_sys::Win32::System::IO::OVERLAPPED;
 
 /// SQLite's own locks are of this kind too.
 pub const LOCKS_BELONG_TO_PROCESS: bool = false;
-
-/// A locked byte cannot be read, so all locks lie this far past a file's content. The supervisor adds the same.
-const BEYOND: u64 = 1 << 62;
 
 pub struct LockFile {
     file: File,

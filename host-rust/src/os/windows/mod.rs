@@ -1,5 +1,7 @@
 //! Windows 10 version 1809 or later.
 
+#[path = "../../../supervisor/src/sys/agreed.rs"]
+mod agreed;
 pub mod deadline;
 pub mod files;
 pub mod lock;
@@ -24,6 +26,8 @@ pub mod fork {
 
 /// A run's job object ends its tree when its supervisor dies, so no run is ever left to be looked for.
 pub mod process {
+    pub const TREE_ENDS_WITH_SUPERVISOR: bool = true;
+
     pub fn boot_id() -> &'static str {
         ""
     }

@@ -126,7 +126,7 @@ fn copy_into(child: &tokio::process::Child, handle: RawHandle) -> io::Result<u64
 
 /// Sets the event that is named after a run's marker.
 pub fn ask_to_stop(marker: &Path) {
-    let name = wide(format!("Global\\tenure-run-{}", marker.file_name().unwrap_or_default().display()));
+    let name = wide(super::agreed::stop_event(marker));
     // SAFETY: the name ends in NUL, and the event is open while it is set.
     let _ =
         unsafe { owned(OpenEventW(EVENT_MODIFY_STATE, 0, name.as_ptr())).map(|event| SetEvent(event.as_raw_handle())) };

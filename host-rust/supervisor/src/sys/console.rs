@@ -87,7 +87,7 @@ pub fn run_inside() -> io::Result<i32> {
     let given: Vec<_> = names.map_while(|name| Some((std::env::var(&name).ok()?, name))).collect();
     let words: Vec<OsString> = given.iter().map(|(word, _)| word[1..].into()).collect();
     let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut agent = super::command(program, arguments);
+    let mut agent = std::process::Command::new(program);
     given.iter().for_each(|(_, name)| _ = agent.env_remove(name));
-    Ok(agent.status()?.code().unwrap_or(1))
+    Ok(agent.args(arguments).status()?.code().unwrap_or(1))
 }

@@ -61,6 +61,9 @@ pub fn adopt_orphans() -> io::Result<()> {
 /// Every orphan became a child, so with no child none is left.
 pub fn await_orphans() {}
 
+/// Its descendants are found without it.
+pub fn started(_agent: u32) {}
+
 /// Has a child killed if the thread that starts it ends.
 pub fn tie(command: &mut Command) {
     // SAFETY: `prctl` may be called between fork and exec.

@@ -1,5 +1,5 @@
-//! macOS. It has no subreaper, so a descendant is known by its parent, by the supervisor's session, or by the run's mark
-//! in its environment. An orphan that has given up both of the last two is not found.
+//! macOS. It has no subreaper, so a descendant is known by its parent, by the supervisor's session or the agent's, or by
+//! the run's mark in its environment, which the system hides for its own programs. Any other orphan is not found.
 
 mod libproc;
 
@@ -7,6 +7,7 @@ pub use libproc::Process;
 use std::ffi::{c_int, c_long};
 use std::io;
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 pub const SIGCHLD: c_int = 20;
@@ -18,6 +19,9 @@ pub const UPTIME: c_int = 6;
 pub const EVERY_CHILD: c_int = 0;
 const F_WRLCK: i16 = 3;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+
+/// In a terminal, it leads a session of its own.
+static AGENT: OnceLock<u32> = OnceLock::new();
 
 unsafe extern "C" {
     safe fn getsid(pid: c_int) -> c_int;
@@ -52,10 +56,15 @@ pub fn await_orphans() {
 /// Nothing ends a child with its parent here. Any host that finds the run's marker ends what has its mark.
 pub fn tie(_: &mut Command) {}
 
+pub fn started(agent: u32) {
+    let _ = AGENT.set(agent);
+}
+
 pub fn descendants() -> Vec<Process> {
     let (me, mark) = (std::process::id(), std::env::var("TENURE_RUN").map(|run| format!("TENURE_RUN={run}")));
+    let is_in_session = |process: &Process| {
+        AGENT.get().into_iter().chain([&me]).any(|leader| getsid(process.pid as c_int) == *leader as c_int)
+    };
     let is_marked = |process: &Process| mark.as_ref().is_ok_and(|mark| process.is_marked(mark));
-    libproc::with_descendants(|process| {
-        process.parent == me || getsid(process.pid as c_int) == me as c_int || is_marked(process)
-    })
+    libproc::with_descendants(|process| process.parent == me || is_in_session(process) || is_marked(process))
 }

@@ -128,6 +128,7 @@ pub fn spawn(program: &OsStr, arguments: &[OsString], _: Streams) -> io::Result<
     }
     native::tie(&mut agent);
     let pid = agent.args(arguments).spawn()?.id();
+    native::started(pid);
     close_stdio();
     Ok((pid, pid))
 }

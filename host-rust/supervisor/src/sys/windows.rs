@@ -1,6 +1,7 @@
 //! Windows. The supervisor joins a job object, so every descendant is born into it, and the job ends them all if the
 //! supervisor dies. Orders come on standard input, after the numbers of the handles that the host has copied in.
 
+mod agreed;
 mod console;
 mod job;
 mod win32;
@@ -18,8 +19,6 @@ use std::process::{Command, ExitStatus};
 use std::time::Duration;
 use win32::*;
 
-/// Where the host's locks begin.
-const BEYOND: u64 = 1 << 62;
 const LOCK_EXCLUSIVE_OR_FAIL: u32 = 3;
 const HANDLE_FLAG_INHERIT: u32 = 1;
 const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
@@ -64,7 +63,7 @@ fn adopt(handle: RawHandle) -> io::Result<File> {
 
 /// The lock lasts as long as what is returned.
 pub fn lock(file: File, offset: u64) -> io::Result<File> {
-    let mut at = Overlapped { offset: BEYOND + offset, ..Default::default() };
+    let mut at = Overlapped { offset: agreed::BEYOND + offset, ..Default::default() };
     // SAFETY: the file is open for synchronous calls, so nothing is used after this one returns.
     checked(unsafe { LockFileEx(file.as_raw_handle(), LOCK_EXCLUSIVE_OR_FAIL, 0, 1, 0, &raw mut at) }).map(|()| file)
 }
@@ -85,7 +84,7 @@ pub struct Marker {
 
 impl Marker {
     pub fn create(path: &Path) -> io::Result<Self> {
-        let name = wide(format!("Global\\tenure-run-{}", path.file_name().unwrap_or_default().display()));
+        let name = wide(agreed::stop_event(path));
         // SAFETY: the name ends in NUL, and the handle is new.
         let asked = unsafe { owned(CreateEventW(0, 1, 0, name.as_ptr())) }?;
         let file = File::options().write(true).create_new(true).custom_flags(FILE_FLAG_DELETE_ON_CLOSE).open(path)?;
@@ -107,24 +106,22 @@ fn wait(object: &OwnedHandle) {
 }
 
 /// Windows itself adds only `.exe` to a name, and npm installs programs as `.cmd`.
-fn command(program: &OsStr, arguments: &[OsString]) -> Command {
+fn locate(program: &OsStr) -> io::Result<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let is_bare = Path::new(program).components().count() == 1;
     let folders = if is_bare { std::env::split_paths(&path).collect() } else { vec![PathBuf::from(".")] };
-    let named = |folder: PathBuf| ["exe", "cmd", "bat"].map(|kind| folder.join(program).with_added_extension(kind));
-    let found = folders.into_iter().flat_map(named).find(|file| file.is_file());
-    let mut command = Command::new(found.map_or_else(|| program.into(), OsString::from));
-    command.args(arguments);
-    command
+    let named = |folder: PathBuf| ["exe", "cmd", "bat", ""].map(|kind| folder.join(program).with_added_extension(kind));
+    folders.into_iter().flat_map(named).find(|file| file.is_file()).ok_or_else(|| io::ErrorKind::NotFound.into())
 }
 
 /// Gives the agent's pid, and what `reap` takes.
 pub fn spawn(program: &OsStr, arguments: &[OsString], streams: Streams) -> io::Result<(u32, OwnedHandle)> {
+    let program = locate(program)?;
     if streams.terminal {
-        return console::spawn(program, arguments, streams.standard);
+        return console::spawn(program.as_os_str(), arguments, streams.standard);
     }
     let [input, output, errors] = streams.standard;
-    let child = command(program, arguments).stdin(input).stdout(output).stderr(errors).spawn()?;
+    let child = Command::new(program).args(arguments).stdin(input).stdout(output).stderr(errors).spawn()?;
     Ok((child.id(), child.into()))
 }
 

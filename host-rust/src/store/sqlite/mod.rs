@@ -1,12 +1,15 @@
 //! The default storage: SQLite in WAL mode, with every commit synced.
 
+mod rows;
+
 use super::cache::Cache;
 use super::guard::{self, Guard};
 use super::{Storage, inaccessible, unusable};
 use crate::contract::{Entry, Range};
 use crate::host::OPENING_PATIENCE;
 use crate::{Code, Error, Result, os};
-use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, Row, ffi, params};
+use rows::SCHEMA;
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 use std::collections::btree_map;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,23 +18,15 @@ use std::time::Duration;
 
 const APPLICATION_ID: [u8; 4] = *b"Tnur";
 const LAYOUT: u32 = 1;
-/// A longer row would spill onto overflow pages, which SQLite reads whole each time that it compares the row's key.
-const INLINE_BYTES: usize = 960;
+/// Full durability, a log that shrinks back to 8 MiB, and as much again for pages in memory.
+const TUNING: &str =
+    "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608; PRAGMA cache_size = -8192";
 const PAGES_PER_SHRINK: u32 = 2048;
 const PAGE_BYTES: usize = 4096;
 /// The log is measured each time that about this much has been written.
 const MEASURED_BYTES: usize = 2 << 20;
 /// Every other writer waits too.
 const READER_PATIENCE: Duration = Duration::from_millis(500);
-
-/// A value is stored in `records`, or in `large` with its row number in `records`.
-const SCHEMA: &str = "
-    CREATE TABLE records (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
-    CREATE TABLE large (id INTEGER PRIMARY KEY, value BLOB NOT NULL);
-    CREATE TRIGGER replaced AFTER UPDATE ON records WHEN typeof(old.value) = 'integer'
-        BEGIN DELETE FROM large WHERE id = old.value; END;
-    CREATE TRIGGER deleted AFTER DELETE ON records WHEN typeof(old.value) = 'integer'
-        BEGIN DELETE FROM large WHERE id = old.value; END;";
 
 pub struct Sqlite {
     /// Absent only while it is dropped.
@@ -148,8 +143,7 @@ fn connect(path: &Path, guard: &mut Guard) -> Result<Connection> {
         // SAFETY: the connection is open, and the control takes an integer that outlives the call.
         unsafe { ffi::sqlite3_file_control(connection.handle(), c"main".as_ptr(), control, (&raw mut keep).cast()) };
         connection.busy_timeout(OPENING_PATIENCE)?;
-        connection
-            .execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608")?;
+        connection.execute_batch(TUNING)?;
         let layout: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
         rusqlite::Result::Ok((connection, layout))
     };
@@ -206,14 +200,6 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
     Error::new(code, format!("{}: {cause}", path.display()))
 }
 
-/// A value that is missing or of the wrong type reads as empty, which is one damaged record and not a failed scan.
-fn value(connection: &Connection, row: &Row, column: usize) -> rusqlite::Result<Vec<u8>> {
-    let bytes = |row: &Row, column| Ok(row.get_ref(column)?.as_bytes().unwrap_or_default().to_vec());
-    let Ok(id) = row.get_ref(column)?.as_i64() else { return bytes(row, column) };
-    let large = connection.prepare_cached("SELECT value FROM large WHERE id = ?")?.query_row([id], |row| bytes(row, 0));
-    Ok(large.optional()?.unwrap_or_default())
-}
-
 impl Storage for Sqlite {
     fn begin(&mut self, write: bool) -> Result<()> {
         if write {
@@ -233,48 +219,20 @@ impl Storage for Sqlite {
         if let Some(known) = self.cache.value(key) {
             return Ok(known);
         }
-        let found = self.with(|connection| {
-            let mut select = connection.prepare_cached("SELECT value FROM records WHERE key = ?")?;
-            select.query_row([key], |row| value(connection, row, 0)).optional()
-        })?;
+        let found = self.with(|connection| rows::get(connection, key))?;
         self.cache.keep(key, found.as_deref());
         Ok(found)
     }
 
     fn scan(&mut self, range: &Range) -> Result<Vec<Entry>> {
-        self.with(|connection| {
-            let mut select = connection.prepare_cached(match range.reverse {
-                false => "SELECT key, value FROM records WHERE key >= ? AND key < ? ORDER BY key",
-                true => "SELECT key, value FROM records WHERE key >= ? AND key < ? ORDER BY key DESC",
-            })?;
-            let mut rows = select.query([&range.start, &range.end])?;
-            let (mut entries, mut bytes) = (Vec::new(), 0);
-            while entries.len() < range.limit as usize && bytes < range.limit_bytes as usize {
-                let Some(row) = rows.next()? else { break };
-                let entry = Entry::new(row.get(0)?, value(connection, row, 1)?);
-                bytes += entry.value.len();
-                entries.push(entry);
-            }
-            Ok(entries)
-        })
+        self.with(|connection| rows::scan(connection, range))
     }
 
     fn write(&mut self, key: &str, value: Option<&[u8]>) -> Result<()> {
-        const PUT: &str = "INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value";
         self.wrote = true;
         self.unmeasured_bytes += PAGE_BYTES + value.map_or(0, <[u8]>::len);
         self.cache.wrote(key, value);
-        self.with(|connection| match value {
-            None => connection.prepare_cached("DELETE FROM records WHERE key = ?")?.execute([key]),
-            Some(value) if key.len() + value.len() <= INLINE_BYTES => {
-                connection.prepare_cached(PUT)?.execute(params![key, value])
-            }
-            Some(value) => {
-                let id = connection.prepare_cached("INSERT INTO large (value) VALUES (?)")?.insert([value])?;
-                connection.prepare_cached(PUT)?.execute(params![key, id])
-            }
-        })
-        .map(drop)
+        self.with(|connection| rows::write(connection, key, value))
     }
 
     fn commit(&mut self) -> Result<()> {
