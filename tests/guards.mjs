@@ -1,7 +1,7 @@
 // Shows that the checks can fail: it disables one guard at a time in a copy of the sources, and prints which test
 // catches that. It exits 1 if none does.
 //
-//   node tests/guards.mjs [WORD]     only the guards that have WORD in their names
+//   node tests/guards.mjs [PATTERN]     only the guards whose names match
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,7 +13,7 @@ const target = resolve(root, process.env.CARGO_TARGET_DIR || "target");
 const copy = join(target, "guards");
 // Unoptimised, because a test fails long before optimising would pay.
 const SIMULATOR = ["--config=profile.dev.package.tenure-component.opt-level=0", "-p=tenure-component", "--test=sim"];
-const simulator = [...SIMULATOR, "--", "every_promise", "records::a_late", "records::a_binding", "records::a_rival"];
+const simulator = [...SIMULATOR, "--", "every_promise", "records::a_late", "records::a_binding", "records::a_rival", "records::a_spawn"];
 const processes = ["--workspace", "--test=cases", "--", "processes::"];
 
 const GUARDS = [
@@ -33,7 +33,7 @@ const GUARDS = [
 ];
 
 function catcher(tests) {
-  const env = { ...process.env, CARGO_TARGET_DIR: target, TENURE_COMPONENT: "", RUST_BACKTRACE: "0" };
+  const env = { ...process.env, CARGO_TARGET_DIR: target, TENURE_COMPONENT: "", RUST_BACKTRACE: "0", SEEDS: "100" };
   const cargo = (...words) => spawnSync("cargo", words, { cwd: copy, env, encoding: "utf8", maxBuffer: 1 << 30 });
   if (tests === processes) cargo("build", "--workspace", "--bins", "--tests");
   const { stdout, stderr } = cargo("test", ...tests);
@@ -48,7 +48,7 @@ for (const file of execFileSync("git", ["ls-files", "-co", "--exclude-standard"]
 }
 console.log("| Guard that is disabled | What catches it |\n|---|---|");
 for (const [name, file, guard, without, tests = simulator] of GUARDS) {
-  if (!name.includes(process.argv[2] ?? "")) continue;
+  if (!name.match(process.argv[2] ?? "")) continue;
   const path = join(copy, "component/src", file);
   const source = readFileSync(path, "utf8");
   assert.notEqual(source.replace(guard, without), source, `${file} no longer has this guard: ${name}`);

@@ -9,8 +9,8 @@ const MCP_LINE_BYTES = 8 * MIB;
 const lines = (output) => output.split("\n").slice(0, -1).map((line) => JSON.parse(line));
 
 /** Writes by hand, because a client library sends no endless message. */
-async function mcp(world) {
-  const server = world.capped(capFor(MCP_LINE_BYTES), ["mcp", "--agent", "sh", "--session", "s"], null);
+async function mcp(world, cap = capFor(MCP_LINE_BYTES)) {
+  const server = world.capped(cap, ["mcp", "--agent", "sh", "--session", "s"], null);
   const send = (message) => server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   let last = 0;
   function ask(method, params) {
@@ -27,7 +27,8 @@ async function mcp(world) {
 
 test("MCP tools refuse arguments past their limits", async (t) => {
   const world = scratch(t);
-  const { call } = await mcp(world);
+  // A line within its own limit is parsed whole, by the library and by the component, before its request is refused.
+  const { call } = await mcp(world, capFor(2 * MCP_LINE_BYTES));
   const [request_key, keys] = ["r", many(257, (index) => `k${index}`)];
   const tasks = (count, task) => ({ request_key, delegations: keys.slice(0, count).map((key) => ({ key, task })) });
   for (const [tool, input, expected] of [

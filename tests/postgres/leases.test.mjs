@@ -124,6 +124,9 @@ test("a renewal that arrives while a grant is being committed loses, and the hos
   line.requests.release();
   assert.equal(await granted, "fence 3 owner-dead");
 
+  // The rival's own last write is to forget the dead host.
+  const hosts = "SELECT count(*) FROM tenure_records WHERE position('/hosts/' IN key) > 0";
+  await until(async () => (await server.sql(store, hosts)) === "1");
   const version = () => server.sql(store, "SELECT version FROM tenure_projects");
   const before = await version();
   for (const order of ["commit s late", "send s key late", "create other", "own s force", "kill s"]) {

@@ -295,3 +295,16 @@ fn damage_that_would_send_a_call_round_in_circles_is_reported() {
     assert_eq!(world.look(|component| component.read(fork, 0)).unwrap_err().code, "store_corrupt");
     assert_eq!(world.look(|component| component.kill(vec![id])).unwrap_err().code, "store_corrupt");
 }
+
+#[test]
+fn a_spawn_claim_that_a_frozen_host_never_uses_expires_and_not_before() {
+    let (mut world, _) = quiet();
+    world.start_host();
+    world.call(0, |component| component.send("s".into(), input("hi", false), None)).unwrap();
+    world.call(0, |component| component.tick()).unwrap();
+    for (waited_ms, owner) in [(9_999, "0"), (1, "1")] {
+        world.now += waited_ms;
+        world.call(1, |component| component.tick()).unwrap();
+        assert_eq!(world.look(|component| component.show("s".into())).unwrap().owner.unwrap().host, owner);
+    }
+}
