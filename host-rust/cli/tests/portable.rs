@@ -16,6 +16,7 @@ fn linger(name: &str) {
     file.lock().unwrap();
     fs::write(format!("{name}.ready"), "").unwrap();
     std::thread::sleep(Duration::from_secs(120));
+    fs::write(format!("{name}.outlasted"), "").unwrap();
 }
 
 #[test]
@@ -113,6 +114,7 @@ impl World {
     }
 
     fn lives(&self, name: &str) -> bool {
+        assert!(!self.path(&format!("{name}.outlasted")).exists(), "nothing ended the {name}");
         File::open(self.path(name)).unwrap().try_lock().is_err()
     }
 }

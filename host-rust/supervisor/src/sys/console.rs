@@ -89,5 +89,7 @@ pub fn run_inside() -> io::Result<i32> {
     let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
     let mut agent = std::process::Command::new(program);
     given.iter().for_each(|(_, name)| _ = agent.env_remove(name));
+    let open = |name| File::options().read(true).write(true).open(name);
+    agent.stdin(open("CONIN$")?).stdout(open("CONOUT$")?).stderr(open("CONOUT$")?);
     Ok(agent.args(arguments).status()?.code().unwrap_or(1))
 }
