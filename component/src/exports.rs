@@ -90,6 +90,7 @@ exports! {
     permissions {
         ask(session: String, fence: u64, turn: u64, number: u64, question: Question) -> Permission = permission::ask;
         answer(session: String, id: u64, allow: bool) -> Permission = permission::answer;
+        forgo(session: String, id: u64) -> Option<Error> = permission::forgo;
         pending(session: Option<String>) -> Vec<Permission> = permission::pending;
     }
     ledger {

@@ -12,8 +12,8 @@ use crate::duties::hosts;
 use crate::error::{Code, Result};
 use crate::session::{self, Asking, Session};
 use crate::store::{Tx, keys};
-use crate::validate::clip;
-use crate::{agent, ledger};
+use crate::validate::{clip, quote};
+use crate::{agent, ledger, run};
 use serde_json::Value;
 
 /// A turn's further requests are denied while this many wait.
@@ -25,6 +25,11 @@ const READING_KINDS: [&str; 4] = ["read", "search", "think", "fetch"];
 
 fn key(session: &str, id: u64) -> String {
     keys::at(keys::permissions(session), id)
+}
+
+fn load(tx: &mut Tx, session: &Session, id: u64) -> Result<Permission> {
+    let unknown = || Code::InvalidRequest.at("id", format!("{} has no request for permission {id}", session.label()));
+    tx.get(&key(&session.id, id))?.ok_or_else(unknown)
 }
 
 pub fn ask(tx: &mut Tx, name: String, fence: u64, turn: u64, number: u64, question: Question) -> Result<Permission> {
@@ -131,9 +136,7 @@ pub fn answer(tx: &mut Tx, name: String, id: u64, allow: bool) -> Result<Permiss
     }
     session::edit_named(tx, &name, |tx, session| {
         give_up(tx, session, tx.now)?;
-        let unknown =
-            || Code::InvalidRequest.at("id", format!("{} has no request for permission {id}", session.label()));
-        let asked: Permission = tx.get(&key(&session.id, id))?.ok_or_else(unknown)?;
+        let asked = load(tx, session, id)?;
         let wanted = if allow { PermissionState::Allowed } else { PermissionState::Denied };
         let fate = match asked.state {
             PermissionState::Pending => return settle(tx, session, id, wanted, Some(tx.context.party.clone())),
@@ -143,6 +146,18 @@ pub fn answer(tx: &mut Tx, name: String, id: u64, allow: bool) -> Result<Permiss
             PermissionState::Unanswered => "ended unanswered",
         };
         Err(Code::PermissionSettled.error(format!("request {id} of {} {fate}", session.label())))
+    })
+}
+
+pub fn forgo(tx: &mut Tx, name: String, id: u64) -> Result<Option<Error>> {
+    session::edit_named(tx, &name, |tx, session| {
+        let asked = load(tx, session, id)?;
+        if asked.state != PermissionState::Pending || asked.attended {
+            return Ok(None);
+        }
+        run::turn::stop(tx, session, Outcome::Stopped, &format!("{} stopped it", tx.context.party.app));
+        let message = format!("the agent asked for permission, and nobody is there to answer: {}", quote(&asked.title));
+        Ok(Some(Code::PermissionRequired.error(message)))
     })
 }
 

@@ -8,6 +8,16 @@ const MIB: u64 = 1024 * KIB;
 const SECOND: u64 = 1000;
 /// The longest timeout that is not taken for a mistake.
 pub const MAX_MS: u64 = 30 * 24 * 3600 * SECOND;
+pub const PATH_BYTES: u64 = 4096;
+pub const DIGEST_BYTES: u64 = 256;
+/// How many children one call may name, or evict.
+pub const MAX_KEYS: u64 = 256;
+
+pub fn fixed() -> Vec<Setting> {
+    [("max_ms", MAX_MS), ("path_bytes", PATH_BYTES), ("digest_bytes", DIGEST_BYTES), ("max_keys", MAX_KEYS)]
+        .map(|(name, value)| Setting { name: name.into(), value })
+        .into()
+}
 
 macro_rules! settings {
     ($($name:ident = $default:expr, $range:expr;)*) => {
@@ -75,6 +85,7 @@ settings! {
     context_bytes = 64 * KIB, 1..=4 * MIB;
     request_bytes = 4 * MIB, 1..=64 * MIB;
     result_bytes = 64 * KIB, 1..=MIB;
+    answer_bytes = 128 * KIB, 1..=64 * MIB;
 }
 
 impl Settings {

@@ -4,12 +4,11 @@ use crate::agent::{ACP, PTY};
 use crate::contract::{Agent, Input, Issue, Part};
 use crate::error::{Code, Result};
 use crate::json::{Readable, nesting};
-use crate::settings::{MAX_MS, Settings};
+use crate::settings::{MAX_MS, PATH_BYTES, Settings};
 use unicode_normalization::char::is_combining_mark;
 
 const NAME_BYTES: u64 = 128;
 const WORD_BYTES: u64 = 1024;
-const PATH_BYTES: u64 = 4096;
 const RECIPE_BYTES: u64 = 256 * 1024;
 const MAX_PARTS: usize = 1024;
 const REASON_BYTES: usize = 4096;

@@ -9,12 +9,12 @@ use crate::error::Result;
 use crate::session::{self, FollowUp, Place, Unbound, end};
 use crate::store::{Tx, keys};
 
-const MAX_KEYS: u32 = 256;
+use crate::settings::MAX_KEYS;
 
 pub fn release(tx: &mut Tx, caller: Caller, request_key: String, given: Vec<String>) -> Result<Answer> {
     let mut check = tx.check();
     check.key("request_key", &request_key).require(!given.is_empty(), "keys", "is empty");
-    check.at_most("keys", given.len(), MAX_KEYS.into(), "keys");
+    check.at_most("keys", given.len(), MAX_KEYS, "keys");
     for (index, key) in given.iter().enumerate().take(MAX_KEYS as usize) {
         check.key(&format!("keys[{index}]"), key);
     }
@@ -94,7 +94,7 @@ pub fn dormant(tx: &mut Tx, caller: &str, limit: usize) -> Vec<String> {
 }
 
 pub fn release_dormant(tx: &mut Tx, caller: Caller, request_key: String, limit: u32) -> Result<Answer> {
-    let in_range = (1..=MAX_KEYS).contains(&limit);
+    let in_range = (1..=MAX_KEYS).contains(&limit.into());
     tx.check().key("request_key", &request_key).require(in_range, "limit", "must be from 1 to 256").done()?;
     let parent = caller::resolve(tx, &caller)?;
     let (results, replayed) = retention::once(tx, parent.id(), &request_key, &("release-dormant", limit), |tx| {

@@ -5,7 +5,7 @@ use crate::digest::{self, canonical, nfc};
 use crate::store::codec;
 use crate::validate::{Check, quote};
 
-const DIGEST_BYTES: u64 = 256;
+use crate::settings::DIGEST_BYTES;
 
 pub fn check(check: &mut Check, request: &DelegateRequest) {
     let (limits, tasks) = (check.limits, &request.delegations);

@@ -7,10 +7,10 @@ use crate::digest::nfc;
 use crate::error::Result;
 use crate::ownership;
 use crate::session::{self, Unbound, view};
+use crate::settings::MAX_KEYS;
 use crate::store::{Tx, keys};
 
 const PAGE: usize = 64;
-const MAX_KEYS: u64 = 256;
 
 pub fn children(tx: &mut Tx, caller: Caller, query: ChildQuery) -> Result<ChildPage> {
     tx.check().at_most("keys", query.keys.len(), MAX_KEYS, "keys").done()?;
@@ -50,8 +50,22 @@ pub fn children(tx: &mut Tx, caller: Caller, query: ChildQuery) -> Result<ChildP
         };
         children.push(describe(tx, key, session, state, query.text)?);
     }
+    query.max_text_bytes.into_iter().for_each(|limit| shorten(&mut children, limit));
     let settled = if all { !has_busy_descendant(tx, &parent) } else { children.iter().all(|child| child.settled) };
     Ok(ChildPage { parent, settled, children, next })
+}
+
+fn shorten(children: &mut [ChildInfo], limit: u64) {
+    let results: Vec<_> =
+        children.iter_mut().flat_map(|child| child.result.iter_mut().chain(&mut child.latest)).collect();
+    if results.iter().map(|result| result.text.len() as u64).sum::<u64>() <= limit {
+        return;
+    }
+    let share = limit as usize / results.len();
+    for result in results.into_iter().filter(|result| result.text.len() > share) {
+        result.text.drain(..result.text.ceil_char_boundary(result.text.len() - share));
+        result.truncated = true;
+    }
 }
 
 fn describe(tx: &mut Tx, key: String, id: String, ended: Option<ChildState>, text: bool) -> Result<ChildInfo> {

@@ -22,7 +22,7 @@ pub fn open(tx: &mut Tx) -> Result<Opened> {
         check.name(&format!("agents.{name}"), name).agent(&format!("agents.{name}"), &agent);
     }
     check.done()?;
-    Ok(Opened { settings: tx.settings.list(), periods: tx.settings.periods() })
+    Ok(Opened { settings: tx.settings.list(), limits: crate::settings::fixed(), periods: tx.settings.periods() })
 }
 
 /// Does one session's share of a duty. If that fails, the index key that led to it is dropped, so that a damaged

@@ -13,6 +13,12 @@ impl Conversation {
     pub fn to_resume(&self) -> Option<&str> {
         self.id.as_deref().filter(|_| self.content != Content::Empty)
     }
+
+    /// Why a run that has started in `found` must not be given input.
+    pub fn refusal_of(&self, found: &str) -> Option<Error> {
+        let saved = self.to_resume().filter(|saved| *saved != found)?;
+        Some(Code::ResumeFailed.error(format!("the agent resumed {} in place of {}", quote(found), quote(saved))))
+    }
 }
 
 fn change<T>(tx: &mut Tx, session: &Session, change: impl FnOnce(&mut Conversation) -> T) -> Result<T> {
@@ -56,16 +62,11 @@ pub fn before_run(tx: &mut Tx, session: &Session) -> Result<()> {
 /// Accepts a run only in the conversation that it was asked to resume. Gives the cause if it is in another.
 pub fn entered(tx: &mut Tx, session: &Session, reported: Option<String>) -> Result<Option<Error>> {
     change(tx, session, |own| match (own.to_resume(), reported) {
-        (Some(saved), Some(reported)) if saved != reported => Some(Code::ResumeFailed.error(format!(
-            "the agent resumed {} in place of {}",
-            quote(&reported),
-            quote(saved)
-        ))),
         (None, reported) => {
             (own.id, own.content) = (reported, Content::Empty);
             None
         }
-        _ => None,
+        (_, reported) => own.refusal_of(&reported?),
     })
 }
 

@@ -44,6 +44,9 @@ pub fn report(tx: &mut Tx, report: Observations) -> Result<Heard> {
                     tx.check().word("conversation", Some(&id)).done()?;
                     conversation::identified(tx, session, id)?;
                 }
+                Observation::Located(found) if current && report.run.is_some() && session.turn.is_none() => {
+                    start::located(tx, session, found)?;
+                }
                 Observation::Occupancy(now) if current => occupation::change(tx, session, now, in_turn)?,
                 _ if in_turn => of_turn(tx, session, observation)?,
                 _ => {}

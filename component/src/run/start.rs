@@ -88,6 +88,21 @@ pub fn ready(tx: &mut Tx, session: &mut Session, reported: Option<String>) -> Re
     ledger::append(tx, session, EventBody::RunStarted(started)).map(drop)
 }
 
+/// Nothing is typed at a program that cannot be tied to the right transcript. A person who is there may go on.
+pub fn located(tx: &mut Tx, session: &mut Session, found: Whereabouts) -> Result<()> {
+    let cause = match found.conversation {
+        Some(id) => session::recipe(tx, &session.id)?.conversation.refusal_of(&id),
+        None if found.watched => None,
+        None => Some(
+            Code::AdapterIdentityAmbiguous
+                .error("nothing was typed, because the program does not hold exactly one transcript open"),
+        ),
+    };
+    let Some(cause) = cause else { return Ok(()) };
+    super::detach(session, &cause.message);
+    failed(tx, session, cause)
+}
+
 /// Counts a failed start against the input that it was for.
 pub fn failed(tx: &mut Tx, session: &mut Session, cause: Error) -> Result<()> {
     let Some(first) = session.inbox.first else { return Ok(()) };

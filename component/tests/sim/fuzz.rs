@@ -125,7 +125,7 @@ fn use_everything(world: &mut World, ids: &[String]) {
     let host = world.hosts.len() - 1;
     let _ = world.call(host, |component| component.serve(None));
     for (id, step) in ids.iter().flat_map(|id| (0..9).map(move |step| (id.clone(), step))) {
-        let query = ChildQuery { keys: vec![], after: None, text: true };
+        let query = ChildQuery { keys: vec![], after: None, text: true, max_text_bytes: None };
         let _ = world.call(host, |component| match step {
             0 => component.show(id).map(drop),
             1 => component.read_context(id, 0).map(drop),

@@ -186,7 +186,7 @@ impl World {
                 Step::Idle,
             )),
             Step::Delegating(turn) => {
-                let query = ChildQuery { keys: vec![], after: None, text: false };
+                let query = ChildQuery { keys: vec![], after: None, text: false, max_text_bytes: None };
                 let page = self.call(host, |component| component.children(Caller::Capability(token), query));
                 page.map_or(true, |page| page.settled).then(|| (Some(turn), finished(Outcome::Completed), Step::Idle))
             }

@@ -64,7 +64,8 @@ pub async fn alongside<T>(
     out: Output,
     work: impl Future<Output = Result<T>>,
 ) -> Result<T> {
-    let refused = std::cell::Cell::new(None);
+    // A turn that is forgone ends `work` too, and the reason has to be heard first.
+    let deciding = tokio::sync::Mutex::new(());
     let attend = async {
         let mut told = Vec::new();
         loop {
@@ -74,33 +75,26 @@ pub async fn alongside<T>(
             for request in requests.iter().filter(|request| !told.contains(request) && own.contains(request)) {
                 if can_ask(out) && tenure.capability().is_none() {
                     ask(tenure, request).await?;
-                } else if request.attended {
-                    let (id, session) = (request.id, shell_word(&request.session));
-                    status(format!(
-                        "waiting for permission: {}; answer with `tenure allow {session} {id}`",
-                        one_line(&request.title)
-                    ));
-                } else {
-                    let message = format!(
-                        "the agent asked for permission, and nobody is there to answer: {}",
-                        one_line(&request.title)
-                    );
-                    let error = Error::new(Code::PermissionRequired, message);
-                    refused.set(Some(error.clone()));
-                    let asker = tenure.get(&request.session).await?;
-                    let _ = asker.stop(None).await;
-                    return Err(error.into());
+                    continue;
                 }
+                let _deciding = deciding.lock().await;
+                tenure.get(&request.session).await?.forgo(request.id).await?;
+                let (id, session, title) = (request.id, shell_word(&request.session), one_line(&request.title));
+                status(format!("waiting for permission: {title}; answer with `tenure allow {session} {id}`"));
             }
             told = requests;
         }
     };
-    let done = tokio::select! {
+    let work = async {
+        let done = work.await;
+        drop(deciding.lock().await);
+        done
+    };
+    tokio::select! {
         biased;
         failed = attend => failed,
         done = work => done,
-    };
-    refused.take().map_or(done, |error| Err(error.into()))
+    }
 }
 
 /// Anything but yes is no. The question is withdrawn if another host answers it first.

@@ -141,6 +141,12 @@ impl Session {
         self.host.write(exports::ANSWER, (self.id.clone(), request, allow)).await
     }
 
+    /// For a caller with nobody to ask: stops the turn and fails, unless someone else is there to answer the request.
+    #[doc(hidden)]
+    pub async fn forgo(&self, request: u64) -> Result<()> {
+        self.host.read(exports::FORGO, (self.id.clone(), request)).await?.map_or(Ok(()), Err)
+    }
+
     /// Its events after a [`seq`](Event::seq); 0 for all of them.
     pub fn events(&self, after: u64) -> Events {
         Events::new(self.clone(), Source::Ledger, after)

@@ -102,7 +102,8 @@ impl Host {
     }
 
     pub fn setting(&self, name: &str) -> Option<u64> {
-        self.opened.get()?.settings.iter().find(|setting| setting.name == name).map(|setting| setting.value)
+        let Opened { settings, limits, .. } = self.opened.get()?;
+        settings.iter().chain(limits).find(|setting| setting.name == name).map(|setting| setting.value)
     }
 
     pub fn setting_ms(&self, name: &str) -> Duration {

@@ -11,11 +11,8 @@ use rmcp::{RoleServer, ServerHandler, ServiceExt};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::time::Duration;
-use tenure::{ChildPage, ChildQuery, Children, Code, Error, Result, SessionOptions, Tenure};
+use tenure::{ChildQuery, Children, Code, Error, Result, SessionOptions, Tenure};
 use tokio::sync::OnceCell;
-
-/// The most reply text in one answer, so that it fits in a model's context.
-const ANSWER_BYTES: usize = 128 << 10;
 
 struct Server {
     tenure: Tenure,
@@ -63,20 +60,6 @@ fn query(keys: Option<Vec<String>>, after: Option<String>) -> ChildQuery {
     let mut query = ChildQuery::default().keys(keys.unwrap_or_default());
     query.after = after;
     query
-}
-
-/// If the replies are too long together, each keeps its end.
-fn shortened(mut page: ChildPage) -> ChildPage {
-    let results: Vec<_> =
-        page.children.iter_mut().flat_map(|child| child.result.iter_mut().chain(&mut child.latest)).collect();
-    if results.iter().map(|result| result.text.len()).sum::<usize>() > ANSWER_BYTES {
-        let share = ANSWER_BYTES / results.len();
-        for result in results.into_iter().filter(|result| result.text.len() > share) {
-            result.text.drain(..result.text.ceil_char_boundary(result.text.len() - share));
-            result.truncated = true;
-        }
-    }
-    page
 }
 
 /// An empty text would read as an empty reply.
@@ -136,7 +119,9 @@ impl Server {
                     settled = children.wait_until(query.clone(), |page| page.settled) => drop(settled?),
                     _ = tokio::time::timeout(patience, self.relay.client_left()) => {}
                 }
-                let page = shortened(children.list(query.text(true)).await?);
+                let mut query = query.text(true);
+                query.max_text_bytes = self.tenure.setting("answer_bytes");
+                let page = children.list(query).await?;
                 let mut answer = json!(page);
                 answer["status"] = json!(if page.settled { "finished" } else { "still running" });
                 answer

@@ -14,7 +14,6 @@ pub const LONGEST_WAIT_S: f64 = 45.0;
 #[serde(deny_unknown_fields)]
 pub struct List {
     /// Delegation keys. Every open child, if absent.
-    #[schemars(length(max = 256))]
     pub keys: Option<Vec<String>>,
     /// The `next` of an earlier answer, for its next page.
     pub after: Option<String>,
@@ -24,7 +23,6 @@ pub struct List {
 #[serde(deny_unknown_fields)]
 pub struct Wait {
     /// Delegation keys. Every open child, if absent.
-    #[schemars(length(max = 256))]
     pub keys: Option<Vec<String>>,
     /// The `next` of an earlier answer, for its next page.
     pub after: Option<String>,
@@ -39,7 +37,7 @@ pub struct Release {
     /// Names this request. Repeat it to retry; use a new one for anything else.
     pub request_key: String,
     /// Delegation keys.
-    #[schemars(length(min = 1, max = 256))]
+    #[schemars(length(min = 1))]
     pub keys: Vec<String>,
 }
 
@@ -49,7 +47,7 @@ pub struct ReleaseDormant {
     /// Names this request. Repeat it to retry; use a new one for anything else.
     pub request_key: String,
     /// How many to evict at most. As many as you want to create is enough.
-    #[schemars(range(min = 1, max = 256))]
+    #[schemars(range(min = 1))]
     pub limit: u32,
 }
 
@@ -151,8 +149,8 @@ fn tighten(tenure: &Tenure, path: &str, schema: &mut Value) {
     object.retain(|key, _| !["title", "format", "default"].contains(&key.as_str()));
     let setting = |name| tenure.setting(name).unwrap_or(0);
     let bytes = match path.rsplit('.').next().unwrap_or_default() {
-        "cwd" => Some((1, 4096)),
-        "digest" => Some((0, 256)),
+        "cwd" => Some((1, setting("path_bytes"))),
+        "digest" => Some((0, setting("digest_bytes"))),
         "[]" if path.ends_with("keys.[]") => Some((1, setting("key_bytes"))),
         "request_key" | "key" | "id" | "agent" => Some((1, setting("key_bytes"))),
         "text" if path.contains("focus") => Some((0, setting("context_bytes"))),
@@ -162,8 +160,16 @@ fn tighten(tenure: &Tenure, path: &str, schema: &mut Value) {
             object.extend([("minItems".into(), json!(1)), ("maxItems".into(), json!(setting("max_items")))]);
             None
         }
+        "keys" => {
+            object.insert("maxItems".into(), json!(setting("max_keys")));
+            None
+        }
+        "limit" => {
+            object.insert("maximum".into(), json!(setting("max_keys")));
+            None
+        }
         "timeout_ms" => {
-            object.extend([("minimum".into(), json!(1)), ("maximum".into(), json!(30 * 24 * 3_600_000_u64))]);
+            object.extend([("minimum".into(), json!(1)), ("maximum".into(), json!(setting("max_ms")))]);
             None
         }
         _ => None,

@@ -10,7 +10,7 @@ mod typing;
 
 use super::launch::failed;
 use super::servers;
-use crate::contract::Observation;
+use crate::contract::{Observation, Whereabouts};
 use crate::error::lock;
 use crate::os::PseudoTerminal;
 use crate::*;
@@ -43,6 +43,8 @@ struct PtyRun {
     /// The words that it was reported in.
     explained: String,
     was_ready: bool,
+    /// What has been reported of its conversation since its last turn.
+    located: Option<Whereabouts>,
     /// The conversation of a prompt that a person has submitted, whose turn comes next.
     typed_in: Option<Option<String>>,
 }
@@ -85,6 +87,7 @@ impl Runtime for Pty {
             told: None,
             explained: String::new(),
             was_ready: false,
+            located: None,
             typed_in: None,
         }))
     }
@@ -103,6 +106,7 @@ impl Run for PtyRun {
     }
 
     async fn turn(&mut self, turn: &Turn) -> TurnEnd {
+        self.located = None;
         let conversation = match self.typed_in.take() {
             Some(conversation) => {
                 // The run was reported as occupied for the person's prompt, whatever was last told.
@@ -135,9 +139,13 @@ impl Run for PtyRun {
                 let _ = self.launch.report(Observation::History(history)).await;
                 self.history = None;
             }
-            if let Some(cause) = self.wrong_conversation(obstacle) {
-                return Idle::Ended(Some(cause));
+            let whereabouts = self.whereabouts(obstacle);
+            if let Some(found) = whereabouts.clone().filter(|_| whereabouts != self.located)
+                && let Err(refusal) = self.launch.report(Observation::Located(found)).await
+            {
+                return Idle::Ended(Some(refusal));
             }
+            self.located = whereabouts;
             let now = obstacle.map(|reason| (reason, self.link.is_watched()));
             // A redraw is no news: input that arrives during one waits it out.
             let is_passing = obstacle == Some(screen::BUSY) && self.was_ready;
@@ -204,18 +212,13 @@ impl PtyRun {
         })
     }
 
-    /// Nothing is typed at a program that cannot be tied to the right transcript. A person who is there may go on.
-    fn wrong_conversation(&self, obstacle: Option<&str>) -> Option<Error> {
-        match (self.evidence.identity(), self.launch.conversation()) {
-            _ if obstacle == Some(UNIDENTIFIED) && !self.link.is_watched() => Some(Error::new(
-                Code::AdapterIdentityAmbiguous,
-                "nothing was typed, because the program does not hold exactly one transcript open",
-            )),
-            (Identity::Known(found), Some(saved)) if found != saved && obstacle.is_none() && !self.was_ready => {
-                Some(Error::new(Code::ResumeFailed, format!("the agent resumed {found} in place of {saved}")))
-            }
-            _ => None,
-        }
+    fn whereabouts(&self, obstacle: Option<&str>) -> Option<Whereabouts> {
+        let conversation = match (self.evidence.identity(), obstacle) {
+            (_, Some(UNIDENTIFIED)) => None,
+            (Identity::Known(found), None) if !self.was_ready => Some(found),
+            _ => return None,
+        };
+        Some(Whereabouts { conversation, watched: self.link.is_watched() })
     }
 
     fn quoting_screen(&self, cause: &str) -> String {
