@@ -6,11 +6,6 @@ use crate::contract::{Agent, Context, Effect, Entry, Liveness, Range, Subject};
 
 pub struct Imports;
 
-/// Most of a call's allocations are short strings, on which the default allocator spends much of the call's time.
-#[global_allocator]
-// SAFETY: the component has one thread.
-static ALLOCATOR: talc::TalckWasm = unsafe { talc::TalckWasm::new_global() };
-
 macro_rules! forward {
     ($($interface:ident::$name:ident($($arg:ident: $ty:ty),*) $(-> $out:ty)?;)*) => {
         impl Platform for Imports {

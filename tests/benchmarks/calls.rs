@@ -39,11 +39,9 @@ pub async fn timed<T>(call: impl Future<Output = Result<T>>) -> Duration {
     started.elapsed()
 }
 
-/// The two take turns in blocks, so that both meet the same disk.
-pub async fn commit() {
-    let world = world("");
-    let (bare, tenure) = (Bare::open(&world), world.host("bench").await);
-    let owner = tenure.own("s", OwnOptions::new()).await.unwrap();
+/// The medians of a fenced commit and of a bare one. They take turns in blocks, so that both meet the same disk.
+pub async fn fenced_commits(tenure: &Tenure, bare: &Bare) -> (Duration, Duration) {
+    let owner = tenure.own("commits", OwnOptions::new()).await.unwrap();
     let (mut bares, mut fenced) = (Vec::new(), Vec::new());
     for block in 0..55 {
         for index in 0..100 {
@@ -53,7 +51,13 @@ pub async fn commit() {
         }
         bares.extend((0..100).map(|_| bare.commit()));
     }
-    ratio_row("Fenced durable commit", median(fenced.split_off(500)), (BARE, median(bares.split_off(500))), 1.5);
+    (median(fenced.split_off(500)), median(bares.split_off(500)))
+}
+
+pub async fn commit() {
+    let world = world("");
+    let (fenced, bare) = fenced_commits(&world.host("bench").await, &Bare::open(&world)).await;
+    ratio_row("Fenced durable commit", fenced, (BARE, bare), 1.5);
 }
 
 /// The wall time and the peak memory, in KiB, of a whole process.

@@ -15,7 +15,7 @@ async fn call(session: &Session, key: usize) -> Duration {
     started.elapsed()
 }
 
-async fn calls_a_second(tenure: &Tenure) -> f64 {
+pub async fn calls_a_second(tenure: &Tenure) -> f64 {
     let mut sessions = Vec::new();
     for caller in 0..CALLERS {
         sessions.push(tenure.session(&format!("s{caller}"), OwnOptions::new().agent("echo")).await.unwrap());
@@ -33,10 +33,13 @@ async fn calls_a_second(tenure: &Tenure) -> f64 {
     callers.join_all().await.into_iter().sum::<usize>() as f64 / started.elapsed().as_secs_f64()
 }
 
-pub async fn input(with_peers: bool) {
-    let world = world("");
-    let tenure = world.builder("bench").agent_fn("echo", |turn| async move { Ok(turn.text()) }).open().await.unwrap();
-    let (bare, held) = (Bare::open(&world), tenure.session("s", OwnOptions::new().agent("echo")).await.unwrap());
+pub async fn with_echo(builder: Builder) -> Tenure {
+    builder.agent_fn("echo", |turn| async move { Ok(turn.text()) }).open().await.unwrap()
+}
+
+/// The median of a call, and of two bare commits.
+pub async fn one_caller(tenure: &Tenure, bare: &Bare) -> (Duration, Duration) {
+    let held = tenure.session("s", OwnOptions::new().agent("echo")).await.unwrap();
     let (mut bares, mut calls) = (Vec::new(), Vec::new());
     for block in 0..33 {
         for index in 0..100 {
@@ -44,7 +47,13 @@ pub async fn input(with_peers: bool) {
         }
         bares.extend((0..100).map(|_| bare.commit()));
     }
-    let (ours, floor, rate) = (median(calls.split_off(300)), 2 * median(bares), calls_a_second(&tenure).await);
+    (median(calls.split_off(300)), 2 * median(bares))
+}
+
+pub async fn input(with_peers: bool) {
+    let world = world("");
+    let tenure = with_echo(world.builder("bench")).await;
+    let ((ours, floor), rate) = (one_caller(&tenure, &Bare::open(&world)).await, calls_a_second(&tenure).await);
     tenure.close().await.unwrap();
     row("Keyed input, one caller", &format!("{ours:.1?}"), &format!("two bare commits: {floor:.1?}"), "", None);
     row("Keyed input, 64 callers", &format!("{rate:.0}/s"), "", "", None);

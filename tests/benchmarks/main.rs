@@ -3,6 +3,7 @@
 mod anatomy;
 mod calls;
 mod contention;
+mod ideal;
 mod keyed;
 mod ownership;
 mod postgres;
@@ -58,6 +59,9 @@ async fn main() {
     }
     if wants("keyed") {
         keyed::input(wants("peers")).await;
+    }
+    if wants("ideal") {
+        ideal::all().await;
     }
     if wants("notice") {
         contention::notice().await;

@@ -33,7 +33,7 @@ async fn input_that_no_host_would_find_is_offered_a_repair_and_runs_after_it() {
 async fn a_damaged_record_is_named_and_left_as_it_is() {
     let world = World::default();
     with_input(&world).await;
-    world.database().execute("UPDATE records SET value = 'secret' WHERE key LIKE '%/b/a1'", []).unwrap();
+    world.database().execute("UPDATE records SET value = 'secret' WHERE key LIKE '%/g/ze/content'", []).unwrap();
     let before = world.records();
     let ran = world.cli(&["doctor", "--repair", "--json"]).await;
     let finding = &ran.json()["findings"][0];

@@ -9,7 +9,7 @@ async fn a_session_whose_input_is_damaged_is_restored_as_killed_and_spares_the_o
     for name in ["damaged", "whole"] {
         tenure.create(name, recipe(&world, "sh")).await.unwrap().send("true").await.unwrap();
     }
-    let input = format!("%/{}/i/%", tenure.show("damaged").await.unwrap().id);
+    let input = format!("%/{}/g/%/command", tenure.show("damaged").await.unwrap().id);
     assert_eq!(world.database().execute("UPDATE records SET value = x'3f' WHERE key LIKE ?", [input]).unwrap(), 1);
     tenure.backup(world.path("backup")).await.unwrap();
 

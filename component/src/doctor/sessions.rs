@@ -19,12 +19,12 @@ pub fn record(exam: &mut Exam, id: &str, kind: &str, row: &Row) -> Result<()> {
         _ => {}
     }
     let Some(session) = exam.whole_session(id) else { return Ok(()) };
-    match kind {
+    match if kind == "g" { row.id() } else { kind } {
         "e" => history::event(exam, &session, row),
-        "i" => command(exam, &session, row.decode()?),
+        "command" => command(exam, &session, row.decode()?),
         "q" | "uncertain" => listed_command(exam, &session, kind, row),
         "binding" => binding(exam, &session, row),
-        "b" => row.decode::<Command>().map(drop),
+        "content" => row.decode::<Command>().map(drop),
         "c" | "k" | "request" => row.decode::<receipt::Stored>().map(drop),
         "meta" => row.decode::<Json>().map(drop),
         "owed" => row.decode::<Settlement>().map(drop),
@@ -46,7 +46,7 @@ fn own_record(exam: &mut Exam, session: &Session) -> Result<()> {
     exam.require_record(&keys::recipe(id));
     exam.require_record(&keys::at(keys::events(id), session.head));
     if session.inbox.accepted > 0 {
-        exam.require_record(&keys::at(keys::commands(id), session.inbox.accepted));
+        exam.require_record(&keys::command(id, session.inbox.accepted));
     }
     if let Some(base) = &session.base {
         exam.require_record(&keys::session(&base.session));
@@ -79,9 +79,9 @@ fn lists(session: &Session, record: &Record) -> Option<(String, Vec<u8>)> {
 }
 
 fn command(exam: &mut Exam, session: &Session, record: Record) -> Result<()> {
-    exam.require_record(&keys::at(keys::contents(&session.id), record.id));
+    exam.require_record(&keys::content(&session.id, record.id));
     if record.id > 1 {
-        exam.require_record(&keys::at(keys::commands(&session.id), record.id - 1));
+        exam.require_record(&keys::command(&session.id, record.id - 1));
     }
     if record.id > session.inbox.accepted {
         exam.report("damaged_record", format!("{} does not count its command {}", session.label(), record.id), RESTORE);
@@ -94,7 +94,7 @@ fn command(exam: &mut Exam, session: &Session, record: Record) -> Result<()> {
 fn is_listed_rightly(exam: &mut Exam, session: &Session, kind: &str, row: &Row) -> bool {
     let number = keys::parse_number(row.id()).unwrap_or(0);
     let id = if kind == "q" { inbox::queue::id_at(number) } else { number };
-    match exam.tx.get::<Record>(&keys::at(keys::commands(&session.id), id)) {
+    match exam.tx.get::<Record>(&keys::command(&session.id, id)) {
         Ok(Some(record)) => lists(session, &record).is_some_and(|(key, _)| key == row.key),
         // A command whose record is lost or damaged is reported by itself.
         _ => (1..=session.inbox.accepted).contains(&id),

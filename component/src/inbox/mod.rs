@@ -52,13 +52,13 @@ pub fn load(tx: &mut Tx, session: &Session, id: u64) -> Result<Record> {
     if !(1..=session.inbox.accepted).contains(&id) {
         return Err(Code::InvalidRequest.at("input", format!("{} has no command {id}", session.label())));
     }
-    let record: Record = tx.expect(&keys::at(keys::commands(&session.id), id))?;
+    let record: Record = tx.expect(&keys::command(&session.id, id))?;
     let misplaced = || Code::StoreCorrupt.error(format!("command {id} of {} names another", session.label()));
     if record.id == id { Ok(record) } else { Err(misplaced()) }
 }
 
 pub fn store(tx: &mut Tx, session: &Session, record: &Record) {
-    tx.put(&keys::at(keys::commands(&session.id), record.id), record);
+    tx.put(&keys::command(&session.id, record.id), record);
 }
 
 /// Stores a command's new state, and records it in the ledger.
@@ -114,7 +114,7 @@ pub fn info(tx: &mut Tx, session: &Session, id: u64) -> Result<CommandInfo> {
 }
 
 pub fn content_of(tx: &mut Tx, session: &Session, id: u64) -> Result<Command> {
-    let key = keys::at(keys::contents(&session.id), id);
+    let key = keys::content(&session.id, id);
     tx.get(&key)?.ok_or_else(|| Code::StoreCorrupt.error(format!("the record {key} is missing")))
 }
 

@@ -90,7 +90,7 @@ pub fn enqueue(tx: &mut Tx, session: &mut Session, command: &Command, expires_ms
 fn number(tx: &mut Tx, session: &mut Session, command: &Command) -> Record {
     session.inbox.accepted += 1;
     let id = session.inbox.accepted;
-    tx.put(&keys::at(keys::contents(&session.id), id), command);
+    tx.put(&keys::content(&session.id, id), command);
     let kind = match command {
         Command::Submit(_) => SUBMIT,
         Command::Stop(_) => "stop",

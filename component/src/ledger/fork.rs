@@ -44,7 +44,7 @@ pub fn fork(tx: &mut Tx, source: String, name: Option<String>, at: ForkPoint) ->
 }
 
 fn last_turn_start(tx: &mut Tx, session: &Session) -> Result<u64> {
-    let start: Option<(u64, u64)> = tx.get(&keys::at(keys::turns(&session.id), session.turns))?;
+    let start: Option<(u64, u64)> = tx.get(&keys::turn(&session.id, session.turns))?;
     Ok(start.map_or(session.head, |(seq, _)| seq))
 }
 
@@ -72,7 +72,7 @@ fn locate(tx: &mut Tx, source: &Session, at: ForkPoint) -> Result<(u64, u64)> {
         }
         ForkPoint::BeforeTurn(turn) => {
             for segment in segments(tx, source, 0)? {
-                let start: Option<(u64, u64)> = tx.get(&keys::at(keys::turns(&segment.session), turn))?;
+                let start: Option<(u64, u64)> = tx.get(&keys::turn(&segment.session, turn))?;
                 if let Some((seq, _)) = start.filter(|(seq, _)| (segment.from + 1..=segment.through).contains(seq)) {
                     return Ok((seq - 1, turn - 1));
                 }

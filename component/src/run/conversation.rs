@@ -21,6 +21,16 @@ impl Conversation {
     }
 }
 
+/// Whether its turns have nothing more to record. Each turn asks twice, so the rest of the recipe is not decoded.
+fn is_settled(tx: &mut Tx, session: &Session) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Only {
+        conversation: Conversation,
+    }
+    let Ok(Some(Only { conversation })) = tx.get(&keys::recipe(&session.id)) else { return false };
+    conversation.inheritance.is_none() && (conversation.id.is_none() || conversation.content == Content::Prompted)
+}
+
 fn change<T>(tx: &mut Tx, session: &Session, change: impl FnOnce(&mut Conversation) -> T) -> Result<T> {
     let mut recipe = session::recipe(tx, &session.id)?;
     let before = recipe.conversation.clone();
@@ -94,6 +104,9 @@ pub fn identified(tx: &mut Tx, session: &mut Session, id: String) -> Result<()> 
 
 /// Notes that an input is on its way, and gives any history that has to go before it.
 pub fn claim(tx: &mut Tx, session: &mut Session) -> Result<Option<String>> {
+    if is_settled(tx, session) {
+        return Ok(None);
+    }
     let mut recipe = session::recipe(tx, &session.id)?;
     if recipe.conversation.id.is_some() && recipe.conversation.content == Content::Empty {
         recipe.conversation.content = Content::Doubtful;
@@ -118,6 +131,9 @@ pub fn diverged(tx: &mut Tx, session: &Session) -> Result<()> {
 }
 
 pub fn acknowledged(tx: &mut Tx, session: &Session) -> Result<()> {
+    if is_settled(tx, session) {
+        return Ok(());
+    }
     change(tx, session, |own| {
         own.inheritance = None;
         if own.id.is_some() {

@@ -26,7 +26,7 @@ fn squeezed(text: &str) -> String {
 impl Prompt {
     /// Nothing, for a turn that is not the session's own or whose input was never written.
     fn of_turn(tx: &mut Tx, session: &Session, number: u64) -> Result<Option<Self>> {
-        let Some((seq, input)) = tx.get::<(u64, u64)>(&keys::at(keys::turns(&session.id), number))? else {
+        let Some((seq, input)) = tx.get::<(u64, u64)>(&keys::turn(&session.id, number))? else {
             return Ok(None);
         };
         if inbox::load(tx, session, input)?.turn != Some(number) {

@@ -42,7 +42,7 @@ pub fn begin(tx: &mut Tx, session: &mut Session, id: u64, typed: bool) -> Result
     });
     (record.state, record.turn, record.started_seq) = (CommandState::Claimed, Some(number), Some(started_seq));
     inbox::store(tx, session, &record);
-    tx.put(&keys::at(keys::turns(&session.id), number), &(started_seq, id));
+    tx.put(&keys::turn(&session.id, number), &(started_seq, id));
     let started = TurnStartedEvent { input: id, parts, pending: session.inbox.pending };
     ledger::append(tx, session, EventBody::TurnStarted(started)).map(drop)
 }
@@ -172,7 +172,7 @@ pub fn undo(tx: &mut Tx, session: &mut Session) -> Result<bool> {
 
 /// How a turn that is over ended.
 pub fn outcome_of(tx: &mut Tx, session: &Session, number: u64) -> Result<Option<Outcome>> {
-    let Some((_, input)) = tx.get::<(u64, u64)>(&keys::at(keys::turns(&session.id), number))? else { return Ok(None) };
+    let Some((_, input)) = tx.get::<(u64, u64)>(&keys::turn(&session.id, number))? else { return Ok(None) };
     let record = inbox::load(tx, session, input)?;
     Ok(if record.turn == Some(number) { record.outcome } else { Some(Outcome::Interrupted) })
 }

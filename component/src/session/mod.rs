@@ -79,7 +79,7 @@ fn edited<T>(tx: &mut Tx, id: &str, change: impl FnOnce(&mut Tx, &mut Session) -
     if tx.editing.iter().any(|open| open == id) {
         return Err(Code::Internal.error("a session was opened twice in one call"));
     }
-    let before = tx.open::<Session>(&keys::session(id))?.ok_or_else(|| not_found(id))?.sound(id)?;
+    let before = load(tx, id)?.ok_or_else(|| not_found(id))?;
     let mut session = before.clone();
     tx.editing.push(id.into());
     let answer = recover(tx, &mut session).and_then(|()| change(tx, &mut session))?;
@@ -143,7 +143,10 @@ pub fn save(tx: &mut Tx, before: Option<&Session>, session: &mut Session) -> Res
     let (same_head, same_otherwise) = (session.head == head, before == Some(&*session));
     session.head = head;
     if !(same_head && same_otherwise) {
-        tx.put(&keys::session(&session.id), session);
+        match before {
+            Some(before) => tx.replace(&keys::session(&session.id), before, session),
+            None => tx.put(&keys::session(&session.id), session),
+        }
         tx.wake(&session.id);
     }
     if same_otherwise {

@@ -5,10 +5,51 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub fn encode(record: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(512);
-    serde_json::to_writer(&mut bytes, record).expect("records have only string keys");
-    bytes
+    let mut output = Output(Vec::with_capacity(512));
+    serde_json::to_writer(&mut output, record).expect("records have only string keys");
+    output.0
 }
+
+/// JSON is written a few bytes at a time, and in wasm each copy of unknown length is a call to the host.
+struct Output(Vec<u8>);
+
+impl std::io::Write for Output {
+    #[inline(never)]
+    fn write_all(&mut self, mut bytes: &[u8]) -> std::io::Result<()> {
+        if bytes.len() > 64 {
+            self.0.extend_from_slice(bytes);
+            return Ok(());
+        }
+        let end = self.0.len() + bytes.len();
+        if self.0.capacity() < end {
+            self.0.reserve(bytes.len());
+        }
+        // SAFETY: there is room up to `end`, and all of it is written. Volatile writes are not joined into one copy.
+        unsafe {
+            let mut next = self.0.as_mut_ptr().add(self.0.len());
+            while let Some((word, rest)) = bytes.split_first_chunk() {
+                next.cast::<Unaligned>().write_volatile(Unaligned(u64::from_ne_bytes(*word)));
+                (next, bytes) = (next.add(8), rest);
+            }
+            for (at, byte) in bytes.iter().enumerate() {
+                next.add(at).write_volatile(*byte);
+            }
+            self.0.set_len(end);
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+#[repr(C, packed)]
+struct Unaligned(u64);
 
 /// Records that every call reads and writes leave such fields out, which halves the work.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -24,15 +65,21 @@ pub fn decode<T: DeserializeOwned>(key: &str, bytes: &[u8]) -> Result<T> {
 /// Fields that this version does not know, each under its path.
 pub type Foreign = Vec<(Vec<String>, Value)>;
 
-/// Decodes a record that may be written again.
-pub fn decode_keeping<T: DeserializeOwned + Serialize>(key: &str, bytes: &[u8]) -> Result<(T, Foreign)> {
-    let record: T = decode(key, bytes)?;
-    let known = encode(&record);
-    let mut foreign = Foreign::new();
-    if known != bytes {
-        find_foreign(decode(key, bytes)?, &decode(key, &known)?, &mut Vec::new(), &mut foreign);
+/// A stored record as this version would write it.
+pub type Respell = fn(&[u8]) -> Option<Vec<u8>>;
+
+pub fn respell<T: DeserializeOwned + Serialize>(stored: &[u8]) -> Option<Vec<u8>> {
+    decode::<T>("", stored).ok().map(|record| encode(&record))
+}
+
+pub fn foreign(stored: &[u8], known: &[u8]) -> Foreign {
+    let mut found = Foreign::new();
+    if stored != known
+        && let (Ok(stored), Ok(known)) = (decode("", stored), decode("", known))
+    {
+        find_foreign(stored, &known, &mut Vec::new(), &mut found);
     }
-    Ok((record, foreign))
+    found
 }
 
 fn find_foreign(stored: Value, known: &Value, path: &mut Vec<String>, found: &mut Foreign) {

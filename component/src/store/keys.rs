@@ -1,7 +1,7 @@
 //! The layout of a project's keys. A function that ends in a slash gives a prefix.
 //!
-//! What one commit writes lies close together, so that it touches few pages: a session's record follows its events,
-//! and the project's position follows its feed.
+//! What one commit writes lies close together, so that it touches few pages: a session's record lies between its
+//! newest event and its newest command, and the project's position follows its feed.
 
 /// A number that sorts as text: its count of hex digits, then the digits.
 pub fn number(value: u64) -> String {
@@ -16,8 +16,14 @@ pub fn at(prefix: impl AsRef<str>, value: u64) -> String {
     let digits = value.max(1).ilog(16) + 1;
     let mut key = joined(&[prefix.as_ref()]);
     key.push(char::from(b'`' + digits as u8));
-    key.extend((0..digits).rev().filter_map(|place| char::from_digit((value >> (4 * place)) as u32 & 15, 16)));
+    push_digits(&mut key, value, digits);
     key
+}
+
+fn push_digits(key: &mut String, value: u64, digits: u32) {
+    for place in (0..digits).rev() {
+        key.push(char::from(b"0123456789abcdef"[(value >> (4 * place)) as usize & 15]));
+    }
 }
 
 /// An entry of an index that is ordered by time.
@@ -67,12 +73,8 @@ keys! {
     last_release(id) = ["s/", id, "/release"];
     owed(id) = ["s/", id, "/owed/"];
     commit(id, key) = ["s/", id, "/c/", key];
-    /// The event that started each turn.
-    turns(id) = ["s/", id, "/turn/"];
     summaries(id) = ["s/", id, "/summary/"];
     forks(id) = ["s/", id, "/fork/"];
-    commands(id) = ["s/", id, "/i/"];
-    contents(id) = ["s/", id, "/b/"];
     input_key(id, key) = ["s/", id, "/k/", key];
     queue(id) = ["s/", id, "/q/"];
     uncertain(id) = ["s/", id, "/uncertain/"];
@@ -118,6 +120,28 @@ keys! {
     /// Sessions whose descendants the host runs without owning them.
     tended(host, id) = ["h/", host, "/tend/", id];
     ask(host, ticket) = ["h/", host, "/ask/", ticket];
+}
+
+pub fn command(id: &str, number: u64) -> String {
+    newest_first(id, number, "/command")
+}
+
+pub fn content(id: &str, command: u64) -> String {
+    newest_first(id, command, "/content")
+}
+
+/// The event that started a turn, and its input. Turns and commands count up at about the same pace.
+pub fn turn(id: &str, number: u64) -> String {
+    newest_first(id, number, "/turn")
+}
+
+/// The number's count of digits goes down from `z`, and each digit down from `f`.
+fn newest_first(id: &str, value: u64, kind: &str) -> String {
+    let digits = value.max(1).ilog(16) + 1;
+    let mut key = joined(&["s/", id, "/g/"]);
+    key.push(char::from(b'{' - digits as u8));
+    push_digits(&mut key, !value, digits);
+    key + kind
 }
 
 pub const SESSIONS: &str = "all/";

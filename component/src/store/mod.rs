@@ -51,6 +51,8 @@ pub struct Tx<'a> {
     writes: BTreeMap<String, Write>,
     /// What each write replaced, while an `attempt` is open.
     undo: Option<Vec<(String, Option<Write>)>>,
+    /// Records that may be put back. Most are not, so their foreign fields are looked for only then.
+    opened: BTreeMap<String, codec::Respell>,
     foreign: BTreeMap<String, codec::Foreign>,
     effects: Vec<Effect>,
 }
@@ -98,6 +100,7 @@ impl<'a> Tx<'a> {
             read_bytes: 0,
             writes: BTreeMap::new(),
             undo: None,
+            opened: BTreeMap::new(),
             foreign: BTreeMap::new(),
             effects: Vec::new(),
         })
@@ -236,12 +239,10 @@ impl<'a> Tx<'a> {
 
     /// Reads a record that may be changed and `put` back.
     pub fn open<T: DeserializeOwned + Serialize>(&mut self, key: &str) -> Result<Option<T>> {
-        let Some(bytes) = self.bytes(key) else { return Ok(None) };
-        let (record, foreign) = codec::decode_keeping(key, &bytes)?;
-        if !foreign.is_empty() {
-            self.foreign.insert(key.into(), foreign);
+        if !self.writes.contains_key(key) {
+            self.opened.insert(key.into(), codec::respell::<T>);
         }
-        Ok(Some(record))
+        self.get(key)
     }
 
     /// Opens a record that another record says exists.
@@ -253,7 +254,23 @@ impl<'a> Tx<'a> {
         self.put_bytes(key, codec::encode(record));
     }
 
+    /// Puts back a record that was read as `before`, which spares decoding it again.
+    pub fn replace<T: Serialize>(&mut self, key: &str, before: &T, after: &T) {
+        self.opened.remove(key);
+        self.keep_foreign(key, |_| Some(codec::encode(before)));
+        self.put(key, after);
+    }
+
+    fn keep_foreign(&mut self, key: &str, respell: impl FnOnce(&[u8]) -> Option<Vec<u8>>) {
+        let stored = if self.writes.contains_key(key) { None } else { self.bytes(key) };
+        let foreign = stored.and_then(|stored| Some(codec::foreign(&stored, &respell(&stored)?)));
+        self.foreign.extend(foreign.filter(|foreign| !foreign.is_empty()).map(|foreign| (key.into(), foreign)));
+    }
+
     pub fn put_bytes(&mut self, key: &str, bytes: Vec<u8>) {
+        if let Some(respell) = self.opened.remove(key) {
+            self.keep_foreign(key, respell);
+        }
         let bytes = match self.foreign.get(key) {
             Some(foreign) => codec::graft(bytes, foreign),
             None => bytes,

@@ -291,7 +291,7 @@ fn damage_that_would_send_a_call_round_in_circles_is_reported() {
     world.call(0, |component| component.send("s".into(), input("hi", false), None)).unwrap();
     world.damaged = true;
     rewrite(&mut world, &format!("{fork}/f"), |session| session["base"]["session"] = json!(fork));
-    rewrite(&mut world, &format!("{id}/i/a1"), |command| command["id"] = json!(2));
+    rewrite(&mut world, &format!("{id}/g/ze/command"), |command| command["id"] = json!(2));
     assert_eq!(world.look(|component| component.read(fork, 0)).unwrap_err().code, "store_corrupt");
     assert_eq!(world.look(|component| component.kill(vec![id])).unwrap_err().code, "store_corrupt");
 }
