@@ -3,6 +3,8 @@
 use crate::calls::{PAYLOAD, timed, whole_process};
 use crate::{disk, median, ratio_row, row, world};
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::os::fd::AsRawFd;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 use tenure::*;
@@ -69,10 +71,25 @@ async fn round(tenure: &Tenure, sessions: usize, round: usize, key: &str) -> Vec
     times
 }
 
-pub async fn calls() {
+/// Has the operating system keep all of a closed store in memory, or none of it.
+fn cache(sessions: usize, kept: bool) {
+    let mut file = File::open(disk().join(format!("store-of-{sessions}/tenure.db"))).unwrap();
+    if kept {
+        std::io::copy(&mut std::io::BufReader::with_capacity(1 << 20, &mut file), &mut std::io::sink()).unwrap();
+    } else {
+        // SAFETY: the descriptor is open.
+        assert_eq!(unsafe { libc::posix_fadvise(file.as_raw_fd(), 0, 0, libc::POSIX_FADV_DONTNEED) }, 0);
+    }
+}
+
+async fn compare(from_disk: bool) {
     let _ = std::fs::remove_dir_all(disk().join("store-of-100"));
-    let (stores, run) =
-        ([(100, fill(100).await), (100_000, fill(100_000).await)], tenure_tests::monotonic().as_nanos());
+    let (mut stores, run) = (Vec::new(), tenure_tests::monotonic().as_nanos());
+    for sessions in [100, 100_000] {
+        fill(sessions).await.close().await.unwrap();
+        cache(sessions, sessions == 100 || !from_disk);
+        stores.push((sessions, builder(sessions).open().await.unwrap()));
+    }
     let mut samples: BTreeMap<(usize, &str), [Vec<Duration>; 2]> = BTreeMap::new();
     for number in 0..ROUNDS {
         for (side, (sessions, tenure)) in stores.iter().enumerate() {
@@ -83,8 +100,17 @@ pub async fn calls() {
         }
     }
     for ((_, call), [few, many]) in samples {
-        ratio_row(&format!("{call}, among 100,000 sessions"), median(many), ("among 100", median(few)), 1.5);
+        let work = format!("{call}, among 100,000 sessions{}", if from_disk { ", from the disk" } else { "" });
+        ratio_row(&work, median(many), ("among 100", median(few)), 1.5);
     }
+    for (_, tenure) in stores {
+        tenure.close().await.unwrap();
+    }
+}
+
+pub async fn calls() {
+    compare(true).await;
+    compare(false).await;
 }
 
 fn memory_row(work: &str, kibibytes: i64) {

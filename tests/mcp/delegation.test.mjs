@@ -46,6 +46,15 @@ test("wait says still running when its time is up, and later gives every result"
   assert.deepEqual(rows(results, "outcome", "text"), [["failed", "half\n"], ["completed", "done\n"]]);
 });
 
+test("replies that are too long together each keep their end", async (t) => {
+  const { call } = await scratch(t, { answer_bytes: 10 }).serve();
+  await call("delegate", request("r", { long: "printf 'a long reply, é1234'", short: "printf ok" }));
+  const page = await call("wait");
+  // Each has five bytes, and no character is cut in two.
+  assert.deepEqual(replies(page), { long: "1234", short: "ok" });
+  assert.deepEqual(page.children.map((child) => child.result.truncated), [true, false]);
+});
+
 test("a follow-up runs once and leaves the first result in place", async (t) => {
   const box = scratch(t);
   const { call } = await box.serve();

@@ -5,6 +5,7 @@ export const ChildQuery = s.record({
   keys: s.optional(s.list(s.text)),
   after: s.optional(s.text),
   text: s.optional(s.flag),
+  max_text_bytes: s.optional(s.count),
 });
 
 export const AppEvent = s.record({

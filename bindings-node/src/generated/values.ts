@@ -886,6 +886,8 @@ export interface ChildQuery {
   after?: string | null;
   /** Include the text of results. */
   text?: boolean;
+  /** If the texts are longer than this together, each keeps only its end. */
+  maxTextBytes?: number | null;
 }
 
 export interface Commit {

@@ -46,7 +46,7 @@ pub fn request_new(tx: &mut Tx, before: Option<&Session>, session: &Session) -> 
 
 /// Brings the calling host up to date with a session.
 pub fn request_all(tx: &mut Tx, id: &str) -> Result<()> {
-    if load(tx, id)?.is_none() {
+    if tx.bytes(&keys::session(id)).is_none() {
         // It was killed and collected before the host looked, so whatever the host has of it is over.
         let over = Standing {
             session: id.into(),
@@ -59,8 +59,7 @@ pub fn request_all(tx: &mut Tx, id: &str) -> Result<()> {
         tx.request(Effect::Notify(over));
         return Ok(());
     }
-    touch(tx, id)?;
-    let session = load(tx, id)?.ok_or_else(|| not_found(id))?;
+    let ((), session) = edited(tx, id, |_, _| Ok(()))?;
     request_again(tx, &session)
 }
 

@@ -103,7 +103,9 @@ impl World {
 
     fn children(&mut self, agent: &Delegator, host: usize, keys: Vec<String>) -> Result<ChildPage, Error> {
         let caller = Caller::Session(agent.parent.clone().unwrap_or_default());
-        self.call(host, |component| component.children(caller, ChildQuery { keys, after: None, text: true, max_text_bytes: None }))
+        self.call(host, |component| {
+            component.children(caller, ChildQuery { keys, after: None, text: true, max_text_bytes: None })
+        })
     }
 
     fn pursue(&mut self, agent: &mut Delegator, host: usize) -> Result<(), Error> {

@@ -26,6 +26,7 @@ const INDEXES: [&str; 16] = [
 
 fn kind(key: &str) -> String {
     match key.split('/').skip(1).collect::<Vec<_>>()[..] {
+        ["s", _, "g", _, kind] => format!("s/{kind}"),
         [owner @ ("s" | "h"), _, kind, ..] => format!("{owner}/{kind}"),
         [kind, ..] => kind.into(),
         [] => String::new(),
@@ -85,14 +86,14 @@ fn an_index_entry_that_stands_for_nothing_is_removed() {
 
 #[test]
 fn a_record_that_is_damaged_or_lost_is_found_and_nothing_is_changed_on_its_account() {
-    each_key(&["s/f", "s/e", "s/i", "s/b", "s/recipe", "s/k", "s/release"], |mut world, key| {
+    each_key(&["s/f", "s/e", "s/command", "s/content", "s/recipe", "s/k", "s/release"], |mut world, key| {
         world.store.insert(key.clone(), b"{\"cut".into());
         let before = world.store.clone();
         let found = findings(&mut world, true);
         assert!(found.iter().any(|finding| finding.code == "damaged_record" && !finding.automatic), "{key}: {found:?}");
         assert!(world.store == before, "{key}");
     });
-    each_key(&["s/f", "s/e", "s/i", "s/b", "s/recipe"], |mut world, key| {
+    each_key(&["s/f", "s/e", "s/command", "s/content", "s/recipe"], |mut world, key| {
         world.store.remove(&key);
         let found = findings(&mut world, false);
         assert!(
@@ -106,7 +107,7 @@ fn a_record_that_is_damaged_or_lost_is_found_and_nothing_is_changed_on_its_accou
 fn a_stray_queue_entry_is_never_counted_so_its_input_does_not_run_again() {
     each_key(&["s/turn"], |mut world, key| {
         let (whole, (_, id)) = (world.store.clone(), serde_json::from_slice::<(u64, u64)>(&world.store[&key]).unwrap());
-        let (order, session) = ((1 << 48) + id, key.split("turn/").next().unwrap());
+        let (order, session) = ((1 << 48) + id, key.split("g/").next().unwrap());
         let entry = serde_json::json!({ "id": id, "order": order, "is_input": true });
         if world.store.insert(format!("{session}q/m{order:x}"), entry.to_string().into()).is_none() {
             assert_eq!(

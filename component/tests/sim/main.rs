@@ -13,6 +13,7 @@ mod doctor;
 mod fuzz;
 mod host;
 mod records;
+mod reports;
 mod run;
 mod source;
 mod world;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tenure_component::contract::*;
 
 /// One host, no faults, default settings, and a session named `s`.
-fn quiet() -> (World, String) {
+pub fn quiet() -> (World, String) {
     let mut world = World::new(1);
     (world.stormy, world.settings, world.checks) = (false, vec![], false);
     world.start_host();
@@ -79,6 +79,13 @@ fn fields_from_a_later_version_survive_a_rewrite() {
         (&session["later"], &session["inbox"]["later"], &session["inbox"]["pending"]),
         (&json!([1]), &json!("kept"), &json!(1))
     );
+
+    // One call rewrites both of these.
+    let command = format!("{id}/g/ze/command");
+    rewrite(&mut world, &command, |command| command["later"] = json!(2));
+    world.call(0, |component| component.send("s".into(), Command::Withdraw(1), None)).unwrap();
+    let (command, session) = (rewrite(&mut world, &command, |_| {}), rewrite(&mut world, &record, |_| {}));
+    assert_eq!((&command["later"], &command["state"], &session["later"]), (&json!(2), &json!("Rejected"), &json!([1])));
 }
 
 #[test]
