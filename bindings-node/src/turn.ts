@@ -1,7 +1,7 @@
-import { Children, type DelegateOptions, type Delegation, delegations, type Tasks } from "./children.js";
+import { Children, type DelegateOptions, Delegation, delegations, type Tasks } from "./children.js";
 import { ignore } from "./error.js";
 import * as shapes from "./generated/shapes.js";
-import type { AppEvent, Outcome, Part, Question, ToolCallEvent, UsageEvent } from "./generated/values.js";
+import type { Answer, AppEvent, Outcome, Part, Question, ToolCallEvent, UsageEvent } from "./generated/values.js";
 import type { Handle } from "./handle.js";
 import type { WaitOptions } from "./options.js";
 import { Session } from "./session.js";
@@ -104,8 +104,9 @@ export class Turn implements AsyncDisposable {
    */
   async delegate(tasks: Tasks, options: Partial<DelegateOptions> = {}): Promise<Delegation> {
     const { agent, request_key } = delegateOptions(options, "options");
-    const requestKey = request_key ?? `input-${this.input}-${await digest(delegations(tasks, agent))}`;
-    return this.children.delegate(tasks, { agent, requestKey });
+    if (request_key != null) return this.children.delegate(tasks, { agent, requestKey: request_key });
+    const params = { tasks: delegations(tasks, agent) };
+    return new Delegation(this.children, await this.#handle.call<Answer>("turn.delegate", params));
   }
 
   /** For a runtime: all of the input has been written. */
@@ -140,20 +141,6 @@ export class Turn implements AsyncDisposable {
     if (!this.#appEndsIt || this.#ending) return ending;
     return (this.#ending = ending.finally(() => this.#handle.drop()));
   }
-}
-
-/** What is absent, `null` or `false` is left out, and fields are in order. */
-function canonical(_: string, value: unknown): unknown {
-  if (!s.isObject(value)) return value;
-  const given = Object.entries(value).filter(([, field]) => field !== null && field !== false);
-  return Object.fromEntries(given.sort(([one], [other]) => (one < other ? -1 : 1)));
-}
-
-/** Every language and every version must give the same, or a retry from another would be a new request. */
-async function digest(tasks: object[]): Promise<string> {
-  const items = tasks.map((task) => Buffer.from(JSON.stringify(task, canonical)));
-  const sorted = Buffer.concat(items.sort((one, other) => one.compare(other)));
-  return Buffer.from(await crypto.subtle.digest("SHA-256", sorted)).toString("hex", 0, 16);
 }
 
 /** @internal Lends a callback a turn that Tenure ends. */

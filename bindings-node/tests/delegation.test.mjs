@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { echo, gate, refused, test } from "./support.mjs";
 
@@ -30,18 +29,16 @@ test("a turn's default request key follows its input and its tasks", async (worl
   assert.deepEqual([answer.replayed, answer.results[0].outcome], [false, "reused"]);
 });
 
-test("a turn's default request key is the documented one", async (world) => {
-  const canonical =
-    '{"agent":"echo","focus":{"digest":"d1","id":"b","kind":"brief","version":1},"key":"b","task":"é\\n😀"}' +
-    '{"agent":"echo","key":"a","task":"x","timeout_ms":1500}';
-  const tasks = [
+test("a turn's default request key is the same in every language, for any line ends and order", async (world) => {
+  const tasks = (text) => [
     { task: "x", key: "a", timeoutMs: 1500, worktree: false },
-    { key: "b", task: "é\n😀", context: null, focus: { kind: "brief", id: "b", version: 1, digest: "d1", text: null } },
+    { key: "b", task: text, context: null, focus: { kind: "brief", id: "b", version: 1, digest: "d1", text: null } },
   ];
   const turn = await (await (await world.open({ agents: { echo } })).own("s")).startTurn("plan");
-  await turn.delegate(tasks, { agent: "echo" });
-  const requestKey = `input-${turn.input}-${createHash("sha256").update(canonical).digest("hex").slice(0, 32)}`;
-  assert.ok((await turn.children.delegate(tasks, { agent: "echo", requestKey })).answer.replayed);
+  await turn.delegate(tasks("é\n😀"), { agent: "echo" });
+  assert.ok((await turn.delegate(tasks("e\u0301\r\n😀").reverse(), { agent: "echo" })).answer.replayed);
+  const requestKey = "turn-0559b99e784c97a64f0bbcb193d";
+  assert.ok((await turn.children.delegate(tasks("é\n😀"), { agent: "echo", requestKey })).answer.replayed);
   await turn.finish();
 });
 

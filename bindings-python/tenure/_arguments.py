@@ -147,25 +147,6 @@ def _task(name: str, given: object, agent: str | None) -> dict[str, Any]:
     return {field: plain(path(value)) for field, value in task.items()}
 
 
-def request_key(input: int, tasks: list[dict[str, Any]]) -> str:
-    """Every language and every version must give the same, or a retry from another would be a new request."""
-    import hashlib
-    import json
-
-    try:
-        texts = (json.dumps(_given(task), ensure_ascii=False, separators=(",", ":"), sort_keys=True) for task in tasks)
-        items = sorted(text.encode() for text in texts)
-    except (TypeError, ValueError, RecursionError):
-        items = []  # The call that the key is for refuses the tasks, and names the field.
-    return f"input-{input}-{hashlib.sha256(b''.join(items)).hexdigest()[:32]}"
-
-
-def _given(value: object) -> object:
-    if not isinstance(value, dict):
-        return value
-    return {name: _given(field) for name, field in value.items() if field is not None and field is not False}
-
-
 def countdown(timeout: float | None) -> Callable[[], float | None]:
     """Gives what is left of a timeout, for a wait that takes several calls."""
     started, patience = time.monotonic(), seconds("timeout", timeout)

@@ -104,6 +104,7 @@ exports! {
     }
     delegation {
         parse_request(source: Vec<u8>) -> DelegateRequest = delegation::parse::request;
+        request_key(input: u64, tasks: Vec<Task>) -> String = delegation::request::default_key;
         delegate(caller: Caller, request: DelegateRequest) -> Answer = delegation::reserve::delegate;
         children(caller: Caller, query: ChildQuery) -> ChildPage = delegation::view::children;
         send_child(caller: Caller, request: SendRequest) -> Receipt = delegation::steer::send;

@@ -12,11 +12,19 @@ pub const PATH_BYTES: u64 = 4096;
 pub const DIGEST_BYTES: u64 = 256;
 /// How many children one call may name, or evict.
 pub const MAX_KEYS: u64 = 256;
+/// How many turns before an input in doubt are compared with the agent's own history.
+pub const TURNS_COMPARED: u64 = 16;
 
 pub fn fixed() -> Vec<Setting> {
-    [("max_ms", MAX_MS), ("path_bytes", PATH_BYTES), ("digest_bytes", DIGEST_BYTES), ("max_keys", MAX_KEYS)]
-        .map(|(name, value)| Setting { name: name.into(), value })
-        .into()
+    [
+        ("max_ms", MAX_MS),
+        ("path_bytes", PATH_BYTES),
+        ("digest_bytes", DIGEST_BYTES),
+        ("max_keys", MAX_KEYS),
+        ("history_prompts", TURNS_COMPARED + 1),
+    ]
+    .map(|(name, value)| Setting { name: name.into(), value })
+    .into()
 }
 
 macro_rules! settings {

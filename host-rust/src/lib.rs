@@ -67,7 +67,8 @@ pub use error::{BoxError, Result};
 #[doc(hidden)]
 pub use os::guard_forks;
 pub use os::{ProcessInput, ProcessOutput};
-pub use run::launch::{Launch, Process};
+pub use run::launch::Launch;
+pub use run::process::Process;
 pub use run::workspace::Prepare;
 pub use run::{Idle, Run, Runtime, TurnEnd};
 pub use store::Storage;

@@ -93,9 +93,11 @@ class Turn:
 
     def delegate(self, tasks: Tasks, *, agent: str | None = None, request_key: str | None = None) -> Delegation:
         """Reserves children. The default request key comes from the input's id and the tasks, so a retry converges."""
-        if request_key is None:
-            request_key = arguments.request_key(self.input, arguments.tasks(tasks, agent))
-        return self.children.delegate(tasks, request_key=request_key, agent=agent)
+        if request_key is not None:
+            return self.children.delegate(tasks, request_key=request_key, agent=agent)
+        children = self.children
+        answer = call(self._handle, "turn.delegate", tasks=arguments.tasks(tasks, agent))
+        return Delegation(children, tenure.types.Answer(answer))
 
     def finish(self, reply: str = "") -> Outcome:
         """Ends an owner's turn with the rest of its reply. Gives the recorded outcome, which may be `stopped`."""

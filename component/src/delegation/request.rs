@@ -2,10 +2,10 @@
 
 use crate::contract::{DelegateRequest, Focus, Task};
 use crate::digest::{self, canonical, nfc};
-use crate::store::codec;
-use crate::validate::{Check, quote};
-
+use crate::error::Result;
 use crate::settings::DIGEST_BYTES;
+use crate::store::{Tx, codec};
+use crate::validate::{Check, quote};
 
 pub fn check(check: &mut Check, request: &DelegateRequest) {
     let (limits, tasks) = (check.limits, &request.delegations);
@@ -70,4 +70,11 @@ pub fn digest(task: &Task) -> String {
         fields.sort_keys();
     }
     digest::of(&fields)
+}
+
+/// Every version must give the same, or a retry would be a new request. It fits the least `key_bytes`.
+pub fn default_key(tx: &mut Tx, input: u64, tasks: Vec<Task>) -> Result<String> {
+    let mut digests: Vec<_> = tasks.iter().take(tx.settings.max_items as usize).map(digest).collect();
+    digests.sort_unstable();
+    Ok(["turn-", &digest::of(&(input, digests))[..27]].concat())
 }

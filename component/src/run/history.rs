@@ -10,7 +10,7 @@ use crate::ledger;
 use crate::session::{self, Session};
 use crate::store::{Tx, keys};
 
-const TURNS_COMPARED: u64 = 16;
+use crate::settings::TURNS_COMPARED;
 
 struct Prompt {
     input: u64,

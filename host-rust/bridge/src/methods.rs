@@ -167,6 +167,7 @@ methods! {
     }
     running: Running {
         "turn.children"() => scope.add(Object::Children(running.turn.children()));
+        "turn.delegate"(tasks: Vec<Task>) => running.turn.delegate(tasks).await?;
         "turn.stop_requested"() => running.turn.stop_requested();
         "turn.stopping"() => running.turn.stopping().await;
         "turn.submitted"() => running.turn.submitted();

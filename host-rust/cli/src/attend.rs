@@ -1,8 +1,8 @@
 //! `run` without a prompt: printing every turn's reply, and sending each line of standard input.
 
 use crate::args::Extras;
+use crate::asking::{self, Scope};
 use crate::output::{Output, json_line, status};
-use crate::permissions::{self, Scope};
 use crate::reply::Printer;
 use crate::signals::{Heard, Signals};
 use anyhow::Result;
@@ -54,7 +54,7 @@ pub async fn attend(
     };
     let fed = async {
         match chat {
-            Some(extras) => permissions::alongside(tenure, held, Scope::All, out, attendant.feed(tenure, extras)).await,
+            Some(extras) => asking::alongside(tenure, held, Scope::All, out, attendant.feed(tenure, extras)).await,
             None => std::future::pending().await,
         }
     };

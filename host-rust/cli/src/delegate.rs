@@ -1,7 +1,7 @@
 //! `delegate`, `release` and `mint`.
 
+use crate::asking::{self, Scope};
 use crate::output::{Output, one_line, status};
-use crate::permissions::{self, Scope};
 use crate::reply::within;
 use crate::signals::Signals;
 use crate::{args, failure};
@@ -65,7 +65,7 @@ pub async fn delegate(tenure: &Tenure, args: args::Delegate, out: Output) -> Res
     });
     let own = answer.results.iter().filter_map(|result| result.session.clone()).collect();
     let (parent, scope) = (tenure.get(&children.parent().await?).await?, Scope::Children(own));
-    let settled = permissions::alongside(tenure, &parent, scope, out, async { Ok(settled.await?) });
+    let settled = asking::alongside(tenure, &parent, scope, out, async { Ok(settled.await?) });
     let waited = signals.interruptible(within(args.waiting.timeout, "the delegation", settled)).await;
     if let Err(cause) = &waited
         && !cause.downcast_ref::<Error>().is_some_and(|cause| cause.is(Code::PermissionRequired))

@@ -1,6 +1,7 @@
 //! The `tenure` command. It is a library so that the Node and Python packages can give it too.
 
 mod args;
+mod asking;
 mod attend;
 #[cfg_attr(unix, path = "console/unix.rs")]
 #[cfg_attr(windows, path = "console/windows.rs")]
@@ -62,7 +63,7 @@ async fn execute(cli: Cli, itself: Vec<String>, out: Output) -> Result<u8> {
         Command::Ui(_) => "tenure ui",
         _ => "tenure",
     };
-    let attended = matches!(&cli.command, Command::Run(run) if !run.headless) && permissions::can_ask(out);
+    let attended = matches!(&cli.command, Command::Run(run) if !run.headless) && asking::can_ask(out);
     let open = || {
         let builder = Tenure::builder(app).command(&itself).attended(attended);
         let builder = cli.store.iter().fold(builder, Builder::store);

@@ -1,8 +1,8 @@
 //! `send` and `wait`, and printing a turn's reply as it arrives.
 
 use crate::args;
+use crate::asking::{self, Scope};
 use crate::output::{Output, one_line, status};
-use crate::permissions::{self, Scope};
 use anyhow::Result;
 use serde_json::json;
 use std::io::IsTerminal;
@@ -34,12 +34,8 @@ pub async fn send(tenure: &Tenure, args: args::Send, out: Output) -> Result<u8> 
         status(line);
     }
     let (input, what) = (receipt.id, format!("input {}", receipt.id));
-    within(
-        args.waiting.timeout,
-        &what,
-        permissions::alongside(tenure, &session, Scope::Input(input), out, print(sent, out)),
-    )
-    .await
+    within(args.waiting.timeout, &what, asking::alongside(tenure, &session, Scope::Input(input), out, print(sent, out)))
+        .await
 }
 
 pub async fn wait(tenure: &Tenure, args: args::Wait, out: Output) -> Result<u8> {

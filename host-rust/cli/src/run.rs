@@ -1,9 +1,9 @@
 //! `run`: getting a session, and running one prompt in it.
 
 use crate::args::{self, millis};
+use crate::asking::{self, Scope};
 use crate::attend::{attend, farewell, is_busy};
 use crate::output::{Output, status};
-use crate::permissions::{self, Scope};
 use crate::signals::Signals;
 use crate::{reply, terminal};
 use anyhow::Result;
@@ -52,7 +52,7 @@ pub async fn run(tenure: &Tenure, args: args::Run, out: Output) -> Result<u8> {
     let code = match prompt {
         Some(prompt) => {
             let once = once(&held, prompt, args.key.as_deref(), out);
-            signals.interruptible(permissions::alongside(tenure, &held, Scope::All, out, once)).await?
+            signals.interruptible(asking::alongside(tenure, &held, Scope::All, out, once)).await?
         }
         None if !args.headless && terminal::suits(&held, out).await? => {
             return terminal::attach(&held, &mut signals).await;
@@ -68,7 +68,7 @@ pub async fn run(tenure: &Tenure, args: args::Run, out: Output) -> Result<u8> {
     };
     if tenure.has_work().await? {
         status("finishing the work that this command is running");
-        let drained = permissions::alongside(tenure, &held, Scope::All, out, async { Ok(tenure.drain().await?) });
+        let drained = asking::alongside(tenure, &held, Scope::All, out, async { Ok(tenure.drain().await?) });
         signals.interruptible(drained).await?;
     }
     Ok(code)

@@ -144,7 +144,10 @@ impl Session {
     /// For a caller with nobody to ask: stops the turn and fails, unless someone else is there to answer the request.
     #[doc(hidden)]
     pub async fn forgo(&self, request: u64) -> Result<()> {
-        self.host.read(exports::FORGO, (self.id.clone(), request)).await?.map_or(Ok(()), Err)
+        match self.host.read(exports::FORGO, (self.id.clone(), request)).await {
+            Ok(refusal) => refusal.map_or(Ok(()), Err),
+            Err(error) => self.halt_unless_stored(Err(error), None).await,
+        }
     }
 
     /// Its events after a [`seq`](Event::seq); 0 for all of them.

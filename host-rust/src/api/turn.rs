@@ -1,17 +1,11 @@
 //! A running turn, as its agent sees it.
 
-use crate::contract::{Caller, Delivery, Fenced, Finish, Observation, Observations, Output, exports};
-use crate::error::lock;
+use super::output::{BUFFER_BYTES, Shared};
+use crate::contract::{Caller, Delivery, Fenced, Finish, Observation, exports};
 use crate::host::seat::Seat;
 use crate::*;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
-
-/// Output is gathered for this long before it is committed.
-const COALESCE: Duration = Duration::from_millis(50);
-/// With this much gathered, the writer waits for the commit.
-const BUFFER_BYTES: usize = 256 << 10;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 /// The work that one input starts. An app's turn that is dropped unfinished has failed.
 #[must_use]
@@ -22,39 +16,9 @@ pub struct Turn {
     ends_on_drop: bool,
 }
 
-struct Shared {
-    host: Arc<crate::host::Host>,
-    seat: Arc<Seat>,
-    delivery: Delivery,
-    buffer: Mutex<Buffer>,
-    questions: AtomicU64,
-    /// Held while output is being committed, so that chunks arrive in order.
-    reporting: tokio::sync::Mutex<()>,
-}
-
-#[derive(Default)]
-struct Buffer {
-    marks: Vec<Observation>,
-    events: Vec<EventBody>,
-    bytes: usize,
-    chunks: u64,
-    timer: Option<tokio::task::AbortHandle>,
-    full: bool,
-    /// Why earlier output was refused.
-    refusal: Option<Error>,
-}
-
 impl Turn {
     pub(crate) fn delivered(session: Session, seat: Arc<Seat>, delivery: Delivery) -> Self {
-        let shared = Shared {
-            host: session.host.clone(),
-            seat,
-            delivery,
-            buffer: Mutex::default(),
-            questions: AtomicU64::new(0),
-            reporting: Default::default(),
-        };
-        Self { shared: Arc::new(shared), session, ends_on_drop: false }
+        Self { shared: Shared::new(session.host.clone(), seat, delivery), session, ends_on_drop: false }
     }
 
     pub(crate) fn ending_on_drop(mut self) -> Self {
@@ -101,6 +65,14 @@ impl Turn {
         Children::new(self.session.clone(), Caller::Owner(Fenced { session: session.clone(), fence: *fence }))
     }
 
+    /// Reserves a child for each task. The request key is made from the turn's input and the tasks, so the same call
+    /// again is a replay.
+    pub async fn delegate(&self, tasks: impl IntoIterator<Item = Task>) -> Result<Answer> {
+        let tasks: Vec<_> = tasks.into_iter().collect();
+        let key = self.shared.host.read(exports::REQUEST_KEY, (self.input(), tasks.clone())).await?;
+        self.children().delegate(DelegateRequest::new(key, tasks)).await
+    }
+
     /// Whether the turn should end now: it was stopped, its deadline passed, or the session is going.
     pub fn stop_requested(&self) -> bool {
         self.shared.seat.word.borrow().stop_through >= self.number()
@@ -117,7 +89,7 @@ impl Turn {
     }
 
     pub(crate) fn mark(&self, seen: Observation) {
-        self.shared.add(|buffer| buffer.marks.push(seen));
+        self.shared.mark(seen);
     }
 
     /// Returns once all that was marked and said so far is stored.
@@ -144,12 +116,12 @@ impl Turn {
     pub async fn tool_call(&self, call: ToolCallEvent) -> Result<()> {
         // Its detail may be refused, so it shares a commit with no other output.
         self.shared.flush().await;
-        self.output(EventBody::ToolCall(call), BUFFER_BYTES).await
+        self.shared.output(EventBody::ToolCall(call), BUFFER_BYTES).await
     }
 
     /// Records what the turn has used.
     pub async fn usage(&self, usage: UsageEvent) -> Result<()> {
-        self.output(EventBody::Usage(usage), 0).await
+        self.shared.output(EventBody::Usage(usage), 0).await
     }
 
     /// Asks for a permission, and waits for the session's policy or for anyone to answer. False unless it is allowed.
@@ -174,37 +146,14 @@ impl Turn {
         while !text.is_empty() {
             let piece;
             (piece, text) = text.split_at(text.floor_char_boundary(BUFFER_BYTES));
-            self.output(kind(TextEvent { delta: piece.into() }), piece.len()).await?;
+            self.shared.output(kind(TextEvent { delta: piece.into() }), piece.len()).await?;
         }
         Ok(())
     }
 
-    async fn output(&self, event: EventBody, bytes: usize) -> Result<()> {
-        let overflowing = self.shared.add(|buffer| {
-            match (buffer.events.last_mut(), event) {
-                _ if buffer.full => return false,
-                (Some(EventBody::Text(last)), EventBody::Text(more))
-                | (Some(EventBody::Thought(last)), EventBody::Thought(more)) => {
-                    last.delta += &more.delta;
-                }
-                (_, event) => {
-                    buffer.events.push(event);
-                    buffer.bytes += size_of::<EventBody>();
-                }
-            }
-            buffer.bytes += bytes;
-            buffer.bytes >= BUFFER_BYTES
-        });
-        if overflowing {
-            self.shared.flush().await;
-        }
-        lock(&self.shared.buffer).refusal.take().map_or(Ok(()), Err)
-    }
-
     /// What has not been committed yet, for the report that ends the turn.
     pub(crate) async fn take_unreported(&self) -> Vec<Observation> {
-        let _order = self.shared.reporting.lock().await;
-        self.shared.take_last()
+        self.shared.take_unreported().await
     }
 
     /// Ends the turn with the rest of its reply. Gives the outcome that is recorded, which is `Stopped` if it was.
@@ -243,59 +192,5 @@ impl Drop for Turn {
 impl std::fmt::Debug for Turn {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Turn").field("session", &self.session.id()).field("number", &self.number()).finish()
-    }
-}
-
-impl Shared {
-    fn add<T>(self: &Arc<Self>, change: impl FnOnce(&mut Buffer) -> T) -> T {
-        let mut buffer = lock(&self.buffer);
-        let changed = change(&mut buffer);
-        if buffer.timer.is_none() && !buffer.full {
-            let turn = self.clone();
-            let timer = self.host.runtime.spawn(async move {
-                tokio::time::sleep(COALESCE).await;
-                lock(&turn.buffer).timer = None;
-                turn.flush().await;
-            });
-            buffer.timer = Some(timer.abort_handle());
-        }
-        changed
-    }
-
-    fn take(&self) -> Vec<Observation> {
-        let mut buffer = lock(&self.buffer);
-        let (mut seen, events) = (std::mem::take(&mut buffer.marks), std::mem::take(&mut buffer.events));
-        if !events.is_empty() {
-            (buffer.bytes, buffer.chunks) = (0, buffer.chunks + 1);
-            seen.push(Observation::Output(Output { chunk: buffer.chunks, events }));
-        }
-        seen
-    }
-
-    fn take_last(&self) -> Vec<Observation> {
-        let mut buffer = lock(&self.buffer);
-        buffer.full = true;
-        buffer.timer.take().inspect(tokio::task::AbortHandle::abort);
-        drop(buffer);
-        self.take()
-    }
-
-    fn observations(&self, seen: Vec<Observation>) -> Observations {
-        let Delivery { session, fence, run, turn, .. } = &self.delivery;
-        Observations { session: session.clone(), fence: *fence, run: run.clone(), turn: Some(*turn), seen }
-    }
-
-    async fn flush(&self) {
-        let _order = self.reporting.lock().await;
-        let seen = self.take();
-        if seen.is_empty() {
-            return;
-        }
-        let heard = self.host.insist(exports::REPORT, (self.observations(seen),)).await;
-        let mut buffer = lock(&self.buffer);
-        match heard {
-            Ok(heard) => buffer.full |= heard.output_full,
-            Err(refusal) => buffer.refusal = Some(refusal),
-        }
     }
 }

@@ -58,7 +58,7 @@ impl Run for ExecRun {
         match exit {
             Some(Ok(())) => TurnEnd::Completed,
             Some(Err(cause)) => TurnEnd::Failed(tail.explain(cause)),
-            None => TurnEnd::Lost(crate::run::launch::UNSEEN.into()),
+            None => TurnEnd::Lost(crate::run::process::UNSEEN.into()),
         }
     }
 

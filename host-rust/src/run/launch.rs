@@ -5,7 +5,7 @@ use crate::contract::{Observation, Observations, ProcessId, Spawn, exports};
 use crate::host::Host;
 use crate::store::liveness::{RUN_VARIABLE, byte_of};
 use crate::store::postgres::Cluster;
-use crate::{Agent, Code, Error, ProcessInput, ProcessOutput, Result, os};
+use crate::{Agent, Code, Error, Process, Result, os};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -32,22 +32,6 @@ pub struct Launch {
     pub(super) capability: String,
     pub(super) tree: Arc<OnceLock<(Arc<Tree>, ProcessId)>>,
 }
-
-/// A supervised process tree, which ends with its run or its host.
-pub struct Process {
-    /// Dropping it does not end the agent's input; [`Process::close_input`] does.
-    pub stdin: Option<ProcessInput>,
-    /// The agent's standard output.
-    pub stdout: Option<ProcessOutput>,
-    /// The agent's standard error.
-    pub stderr: Option<ProcessOutput>,
-    tree: Arc<Tree>,
-    /// The supervisor's.
-    pub(super) pid: u32,
-}
-
-/// Why a tree ended with no word on how its agent did.
-pub(super) const UNSEEN: &str = "its supervisor was killed, or its host's lease ran out";
 
 pub(super) fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::StartFailed, cause.to_string())
@@ -87,6 +71,11 @@ impl Launch {
             capability: self.capability.clone(),
             tree: self.tree.clone(),
         }
+    }
+
+    /// How many of a conversation's last prompts the component compares.
+    pub(super) fn history_prompts(&self) -> usize {
+        self.host.setting("history_prompts").unwrap_or(0) as usize
     }
 
     pub(super) fn observations(&self, turn: Option<u64>, seen: Vec<Observation>) -> Observations {
@@ -156,42 +145,5 @@ impl Launch {
         let config = facts.config.iter().map(|path| ("TENURE_CONFIG", path.as_os_str()));
         let own = own.into_iter().chain(config).map(|(name, value)| (name.into(), value.into()));
         Ok(configured.into_iter().map(|(name, value)| (name, value.into())).chain(own).collect())
-    }
-}
-
-impl Process {
-    /// The same tree, without its pipes.
-    pub(super) fn share(&self) -> Self {
-        Self { stdin: None, stdout: None, stderr: None, tree: self.tree.clone(), pid: self.pid }
-    }
-
-    /// Starts the agent. After an error, it is certain that it never ran.
-    pub async fn start(&self, command: &[String]) -> Result<()> {
-        let words: Vec<&OsStr> = ["start".as_ref()].into_iter().chain(command.iter().map(AsRef::as_ref)).collect();
-        self.tree.order(&words).await.map_err(failed)?;
-        let news = self.tree.until(|news| news.started.is_some()).await;
-        match news.started {
-            Some(Err(cause)) => Err(failed(format!("{}: {cause}", command.first().map_or("", String::as_str)))),
-            None if news.gone => Err(failed("it was stopped before it started")),
-            // A supervisor that died here may have started it first.
-            _ => Ok(()),
-        }
-    }
-
-    /// Ends the agent's input, once every copy of `stdin` is dropped too.
-    pub async fn close_input(&self) {
-        let _ = self.tree.order(&["close-input".as_ref()]).await;
-    }
-
-    /// Sends the whole tree SIGTERM, and SIGKILL after the `term_grace_ms` setting.
-    pub fn terminate(&self) {
-        self.tree.terminate();
-    }
-
-    /// Waits until the whole tree is gone. Gives how the agent's own process ended, unless nobody saw it, or
-    /// it was ended for its host's lease.
-    pub async fn wait(&self) -> Option<Result<(), String>> {
-        let news = self.tree.until(|_| false).await;
-        news.exit.filter(|_| !news.lapsed)
     }
 }

@@ -5,6 +5,7 @@ pub mod exec;
 pub mod function;
 pub mod launch;
 mod pipe;
+pub mod process;
 pub mod pty;
 pub mod servers;
 pub mod task;

@@ -76,7 +76,9 @@ impl Opening<'_> {
         loop {
             match self.wire.hear().await {
                 Heard::Answer(answered, answer) if answered == id => return Ok(answer),
-                Heard::Notification(method, params) => self.history.note(Update::read(&method, params, None)),
+                Heard::Notification(method, params) => {
+                    self.history.note(Update::read(&method, params, None), self.launch.history_prompts());
+                }
                 Heard::Request(id, ..) => self.wire.refuse(id),
                 Heard::Garbage(cause) => return Err(failed(self.wire.explain(cause).await)),
                 Heard::Closed(cause) => return Err(failed(cause)),

@@ -5,7 +5,6 @@ use crate::{Question, ToolCallEvent, UsageEvent};
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 
-const PROMPTS_KEPT: usize = 17;
 const PROMPT_BYTES: usize = 4 << 20;
 const CALLS_KEPT: usize = 256;
 /// A larger input or output of a tool is cut.
@@ -69,15 +68,15 @@ pub fn usage_of(ending: &Value) -> Option<UsageEvent> {
 pub struct History(VecDeque<Words>);
 
 impl History {
-    pub fn note(&mut self, update: Update) {
+    pub fn note(&mut self, update: Update, kept: usize) {
         let Update::Prompt(words) = update else { return };
         match self.0.back_mut() {
             Some(last) if !words.message.is_null() && last.message == words.message => {
                 last.text.extend((last.text.len() < PROMPT_BYTES).then_some(words.text));
             }
             _ => {
-                self.0.retain(|kept| !kept.is_synthetic());
-                self.0.drain(..self.0.len().saturating_sub(PROMPTS_KEPT));
+                self.0.retain(|earlier| !earlier.is_synthetic());
+                self.0.drain(..self.0.len().saturating_sub(kept));
                 self.0.push_back(words);
             }
         }

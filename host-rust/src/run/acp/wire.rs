@@ -165,7 +165,7 @@ impl Wire {
         }
         let cause = match exit {
             Ok(Some(exit)) => exit.err().unwrap_or_else(|| "it exited".into()),
-            Ok(None) => crate::run::launch::UNSEEN.into(),
+            Ok(None) => crate::run::process::UNSEEN.into(),
             Err(_) => "it closed its output".into(),
         };
         match self.unread.trim_ascii() {

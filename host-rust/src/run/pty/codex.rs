@@ -13,7 +13,6 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// How much of the end of a resumed rollout is read, and how many of its prompts are kept.
 const HISTORY_BYTES: u64 = 4 << 20;
-const HISTORY_PROMPTS: usize = 17;
 const ID_BYTES: usize = 36;
 const BETWEEN_SEARCHES: Duration = Duration::from_millis(100);
 
@@ -28,6 +27,7 @@ pub struct Rollouts {
     /// The conversations that were open then.
     left: Vec<String>,
     history: VecDeque<String>,
+    history_prompts: usize,
 }
 
 struct Rollout {
@@ -101,10 +101,11 @@ fn kind_of(record: &Value) -> Option<Kind> {
 }
 
 impl Rollouts {
-    pub fn of(supervisor: u32) -> Self {
+    pub fn of(supervisor: u32, history_prompts: usize) -> Self {
         let started = SystemTime::now();
         Self {
             supervisor,
+            history_prompts,
             started,
             searched: None,
             held: BTreeMap::new(),
@@ -147,8 +148,8 @@ impl Evidence for Rollouts {
                         signs.push(Sign { conversation: Some(id.clone()), kind });
                     }
                     Some(Kind::Prompted(text)) => {
-                        self.history.drain(..self.history.len().saturating_sub(HISTORY_PROMPTS - 1));
                         self.history.push_back(text);
+                        self.history.drain(..self.history.len().saturating_sub(self.history_prompts));
                     }
                     _ => {}
                 }

@@ -69,8 +69,10 @@ impl Runtime for Pty {
             command.extend(codex::arguments(servers::of(launch)?));
         }
         let process = launch.supervise_on(streams, variables).await?;
-        let evidence = hooks
-            .map_or_else(|| Box::new(codex::Rollouts::of(process.pid)) as Box<dyn Evidence>, |hooks| Box::new(hooks));
+        let evidence: Box<dyn Evidence> = match hooks {
+            Some(hooks) => Box::new(hooks),
+            None => Box::new(codex::Rollouts::of(process.pid, launch.history_prompts())),
+        };
         process.start(&command).await?;
         let relayed = link.clone();
         let relay = tokio::spawn(async move { relayed.relay().await });
@@ -139,13 +141,9 @@ impl Run for PtyRun {
                 let _ = self.launch.report(Observation::History(history)).await;
                 self.history = None;
             }
-            let whereabouts = self.whereabouts(obstacle);
-            if let Some(found) = whereabouts.clone().filter(|_| whereabouts != self.located)
-                && let Err(refusal) = self.launch.report(Observation::Located(found)).await
-            {
+            if let Err(refusal) = self.locate(obstacle).await {
                 return Idle::Ended(Some(refusal));
             }
-            self.located = whereabouts;
             let now = obstacle.map(|reason| (reason, self.link.is_watched()));
             // A redraw is no news: input that arrives during one waits it out.
             let is_passing = obstacle == Some(screen::BUSY) && self.was_ready;
@@ -157,7 +155,7 @@ impl Run for PtyRun {
                 return now.map_or(Idle::Available, |(_, watched)| Idle::Occupied { reason: explained, watched });
             }
             if !self.pause(obstacle == Some(screen::STARTING)).await {
-                let failure = self.process.wait().await.unwrap_or(Err(crate::run::launch::UNSEEN.into())).err();
+                let failure = self.process.wait().await.unwrap_or(Err(crate::run::process::UNSEEN.into())).err();
                 let resuming = !self.was_ready && self.launch.conversation().is_some();
                 let code = if resuming { Code::ResumeFailed } else { Code::StartFailed };
                 return Idle::Ended(failure.map(|cause| Error::new(code, self.quoting_screen(&cause))));
@@ -212,13 +210,25 @@ impl PtyRun {
         })
     }
 
-    fn whereabouts(&self, obstacle: Option<&str>) -> Option<Whereabouts> {
+    /// An obstacle is reported first, so that no input is claimed meanwhile.
+    async fn locate(&mut self, obstacle: Option<&str>) -> Result<()> {
+        let watched = self.link.is_watched();
         let conversation = match (self.evidence.identity(), obstacle) {
-            (_, Some(UNIDENTIFIED)) => None,
+            (_, Some(UNIDENTIFIED)) if self.told == Some((UNIDENTIFIED, watched)) => None,
             (Identity::Known(found), None) if !self.was_ready => Some(found),
-            _ => return None,
+            _ => {
+                self.located = None;
+                return Ok(());
+            }
         };
-        Some(Whereabouts { conversation, watched: self.link.is_watched() })
+        let found = Whereabouts { conversation, watched };
+        if self.located.as_ref() != Some(&found) {
+            // `idle` is polled once before a turn's end is reported, and this is heard only between turns.
+            tokio::task::yield_now().await;
+            self.launch.report(Observation::Located(found.clone())).await?;
+            self.located = Some(found);
+        }
+        Ok(())
     }
 
     fn quoting_screen(&self, cause: &str) -> String {
