@@ -33,6 +33,7 @@ impl Allocator {
 // SAFETY: a block is listed only by its rounded size, which it has in full, with the alignment of any layout that is
 // listed. That leaves room for the pointer in it.
 unsafe impl GlobalAlloc for Allocator {
+    #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: see above.
         unsafe {
@@ -47,6 +48,7 @@ unsafe impl GlobalAlloc for Allocator {
         }
     }
 
+    #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: see above.
         unsafe {
@@ -57,6 +59,7 @@ unsafe impl GlobalAlloc for Allocator {
         }
     }
 
+    #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller gives a block of this layout, and a size that is valid for its alignment.
         unsafe {

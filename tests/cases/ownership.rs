@@ -205,6 +205,8 @@ async fn a_reader_reports_a_dead_owners_running_session_truthfully_and_writes_no
         json!([shown["status"], shown["owner"], shown["turn"], shown["uncertain"]]),
         json!(["parked", null, null, [1]])
     );
+    let release = &shown["last_release"];
+    assert_eq!(json!([release["evidence"], release["interrupted_turn"]]), json!(["owner-dead", 1]));
     assert_eq!(world.cli(&["ls", "--json"]).await.json()[0]["status"], "parked");
     assert_eq!(world.records(), before);
 }

@@ -1,6 +1,6 @@
 //! A fork points at a prefix of another ledger, and copies nothing.
 
-use super::read::segments;
+use super::read::{Segment, segments};
 use crate::contract::*;
 use crate::digest;
 use crate::error::{Code, Result};
@@ -67,17 +67,37 @@ fn locate(tx: &mut Tx, source: &Session, at: ForkPoint) -> Result<(u64, u64)> {
             let event = super::event(tx, &segment.ok_or_else(past)?.session, seq)?;
             match event.turn.filter(|_| !matches!(event.body, EventBody::TurnEnded(_))) {
                 Some(turn) => Err(Code::InvalidRequest.at("at", format!("event {seq} is inside turn {turn}"))),
-                None => Ok((seq, source.turns)),
+                None => Ok((seq, turns_through(tx, source, seq)?)),
             }
         }
         ForkPoint::BeforeTurn(turn) => {
-            for segment in segments(tx, source, 0)? {
-                let start: Option<(u64, u64)> = tx.get(&keys::turn(&segment.session, turn))?;
-                if let Some((seq, _)) = start.filter(|(seq, _)| (segment.from + 1..=segment.through).contains(seq)) {
-                    return Ok((seq - 1, turn - 1));
-                }
-            }
-            Err(Code::InvalidRequest.at("before_turn", format!("{label} has no turn {turn}")))
+            let history = segments(tx, source, 0)?;
+            let unknown = || Code::InvalidRequest.at("before_turn", format!("{label} has no turn {turn}"));
+            Ok((start_of(tx, &history, turn)?.ok_or_else(unknown)? - 1, turn - 1))
         }
     }
+}
+
+/// The event that started a turn, which may be an inherited one.
+fn start_of(tx: &mut Tx, history: &[Segment], turn: u64) -> Result<Option<u64>> {
+    for segment in history {
+        let start: Option<(u64, u64)> = tx.get(&keys::turn(&segment.session, turn))?;
+        if let Some((seq, _)) = start.filter(|(seq, _)| (segment.from + 1..=segment.through).contains(seq)) {
+            return Ok(Some(seq));
+        }
+    }
+    Ok(None)
+}
+
+/// How many turns had started by an event, found by halving.
+fn turns_through(tx: &mut Tx, source: &Session, seq: u64) -> Result<u64> {
+    let (history, mut least, mut most) = (segments(tx, source, 0)?, 0, source.turns);
+    while least < most {
+        let middle = (least + most).div_ceil(2);
+        match start_of(tx, &history, middle)? {
+            Some(start) if start <= seq => least = middle,
+            _ => most = middle - 1,
+        }
+    }
+    Ok(least)
 }

@@ -54,6 +54,17 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         ending: owned.is_none() || session.live_run().is_none(),
         occupied: owned.and(session.occupied()).map(|occupied| occupied.reason.clone()),
     });
+    let last_release = match session.owned().filter(|_| owned.is_none()) {
+        Some(dead) => Some(Release {
+            evidence: Evidence::OwnerDead,
+            owner: dead.party.clone(),
+            owner_fence: session.fence,
+            by: None,
+            interrupted_turn: abandoned.map(|turn| turn.number),
+            reason: None,
+        }),
+        None => tx.get(&keys::last_release(id))?,
+    };
     let recipe = recipe(tx, id)?;
     Ok(SessionInfo {
         id: id.clone(),
@@ -80,7 +91,7 @@ pub fn of(tx: &mut Tx, session: &Session) -> Result<SessionInfo> {
         holds: session.holds.iter().filter(|hold| tx.liveness(&hold.host) != Liveness::Dead).count() as u32,
         run,
         handoff: owned.and_then(|owned| owned.handoff.as_ref()).map(|handoff| handoff.stage),
-        last_release: tx.get(&keys::last_release(id))?,
+        last_release,
         children_busy: delegation::has_busy_descendant(tx, id),
         asking: !crate::permission::pending_under(tx, &keys::asking(id)).is_empty(),
     })

@@ -74,3 +74,20 @@ fn forgoing_a_request_stops_its_turn_only_while_it_is_pending() {
     report(&mut world, vec![Observation::Finished(Finish { outcome: Outcome::Completed, reason: None })]);
     assert_eq!(world.look(|component| component.inspect("s".into(), 1)).unwrap().outcome, Some(Outcome::Stopped));
 }
+
+#[test]
+fn a_fork_at_an_event_counts_only_the_turns_that_it_has() {
+    let (mut world, mut ends) = (in_turn(), vec![1]);
+    for _ in 0..5 {
+        report(&mut world, vec![Observation::Finished(Finish { outcome: Outcome::Completed, reason: None })]);
+        ends.push(show(&mut world).head);
+        world.call(0, |component| component.send("s".into(), input("more", false), None)).unwrap();
+    }
+    let mut fork = |source: &str, seq| {
+        world.call(0, |component| component.fork(source.into(), None, ForkPoint::Seq(seq))).unwrap()
+    };
+    let whole = fork("s", ends[5]).id;
+    for (turns, seq) in (0..).zip(ends) {
+        assert_eq!((fork("s", seq).turns, fork(&whole, seq).turns), (turns, turns));
+    }
+}

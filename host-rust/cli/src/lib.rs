@@ -33,6 +33,9 @@ use output::Output;
 use std::ffi::OsString;
 use tenure::{Builder, Tenure};
 
+/// Each read of a standard stream can start another on a busy machine, and no command blocks this many at once.
+const BLOCKING_THREADS: usize = 6;
+
 /// Runs the command and gives its exit status. `itself` is how to start it again, as an agent's MCP server.
 pub fn main(arguments: Vec<OsString>, itself: Vec<String>) -> u8 {
     let cli = match Cli::try_parse_from(&arguments) {
@@ -40,13 +43,14 @@ pub fn main(arguments: Vec<OsString>, itself: Vec<String>) -> u8 {
         Err(error) => return failure::of_arguments(&error, &arguments),
     };
     let out = Output { json: cli.json };
-    let done =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {
-            let done = runtime.block_on(execute(cli, itself, out));
-            // A read of standard input cannot be cancelled, so it is not waited for.
-            runtime.shutdown_background();
-            done
-        });
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().max_blocking_threads(BLOCKING_THREADS).enable_all().build();
+    let done = runtime.map_err(Into::into).and_then(|runtime| {
+        let done = runtime.block_on(execute(cli, itself, out));
+        // A read of standard input cannot be cancelled, so it is not waited for.
+        runtime.shutdown_background();
+        done
+    });
     done.unwrap_or_else(|error| failure::report(&error, out))
 }
 
