@@ -9,6 +9,20 @@ from tenure import errors
 FOCUS = {"kind": "brief", "id": "b", "version": 1, "digest": "d1"}
 
 
+def test_the_default_request_key_converges_within_one_input(host):
+    owner = host.own("s")
+    with owner.start_turn("plan") as turn:
+        first = turn.delegate({"a": "one", "b": "two"}, agent="echo")
+        assert [child.result.text for child in first.wait(timeout=60).children] == ["ONE", "TWO"]
+        again = turn.delegate([{"key": "b", "task": "two"}, {"key": "a", "task": "one", "agent": "echo"}], agent="echo")
+        assert again.answer.replayed
+        more = turn.delegate({"c": "three"}, agent="echo")
+        assert [child.key for child in more.wait().children] == ["c"]
+    with owner.start_turn("plan") as turn:
+        answer = turn.delegate({"a": "one", "b": "two"}, agent="echo").answer
+        assert not answer.replayed and answer.results[0].session == first.answer.results[0].session
+
+
 def test_the_default_request_key_is_the_same_in_every_language(host):
     tasks = [
         {"task": "x", "key": "a", "timeout": 1.5, "worktree": False},
